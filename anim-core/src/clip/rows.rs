@@ -1,0 +1,185 @@
+//! The baked form of a clip: rows of small integers on one evenly spaced time axis.
+
+use glam::{Quat, Vec3};
+
+use crate::Ticks;
+use crate::id::Fingerprint;
+use crate::pose::LANES;
+
+/// The bytes that the sampler reads at once. The keys end with as many spare ones.
+pub(crate) const WINDOW: usize = 4 * LANES;
+
+/// Evenly spaced times, from one key time to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Axis {
+    start: Ticks,
+    span: Ticks,
+    intervals: u32,
+    rows_per_tick: f64,
+    /// 1 if the rows are interpolated, 0 if each holds until the next.
+    glide: f32,
+}
+
+/// A time on an [`Axis`].
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    pub(crate) before: usize,
+    pub(crate) after: usize,
+    pub(crate) fraction: f32,
+}
+
+impl Axis {
+    pub(crate) const STILL: Self =
+        Self { start: Ticks::ZERO, span: Ticks::ZERO, intervals: 0, rows_per_tick: 0.0, glide: 1.0 };
+
+    /// `end` must be after `start`.
+    pub(crate) fn new(start: Ticks, end: Ticks, intervals: u32) -> Self {
+        let span = end - start;
+        Self { start, span, intervals, rows_per_tick: f64::from(intervals) / span.count() as f64, glide: 1.0 }
+    }
+
+    pub(crate) fn stepped(self) -> Self {
+        Self { glide: 0.0, ..self }
+    }
+
+    pub(crate) fn is_stepped(&self) -> bool {
+        self.glide == 0.0
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.intervals as usize + 1
+    }
+
+    pub(crate) fn times(self) -> impl Iterator<Item = Ticks> + Clone {
+        let (intervals, span) = (u128::from(self.intervals.max(1)), self.span.count() as u128);
+        (0..=self.intervals)
+            .map(move |row| self.start + Ticks::new((span * u128::from(row)).div_ceil(intervals) as i64))
+    }
+
+    #[inline(always)]
+    pub(crate) fn locate(&self, time: Ticks) -> Position {
+        // The extra sliver of a tick keeps a time that is exactly on a row from rounding to the row before.
+        let ticks = (time.count() - self.start.count()).max(0).min(self.span.count()) as f64 + 0.01;
+        let position = ticks * self.rows_per_tick;
+        let before = (position as u32).min(self.intervals);
+        Position {
+            before: before as usize,
+            after: (before as usize + 1).min(self.intervals as usize),
+            fraction: (position - f64::from(before)) as f32 * self.glide,
+        }
+    }
+}
+
+/// One property of sixteen joints, some of which move: `N` coordinates for each, as `origin + step × key`.
+///
+/// A lane's keys take 0 to 3 bytes. A row holds the group's first coordinate for every lane, then its second, and so on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moving<const N: usize> {
+    pub(crate) origin: [[f32; LANES]; N],
+    pub(crate) step: [f32; LANES],
+    /// The byte shuffle that spreads one coordinate's keys into the high bytes of sixteen `i32`s.
+    pub(crate) spread: [u8; WINDOW],
+    /// Where the keys of lanes 0, 4, 8 and 12 start, for vectors narrower than a block.
+    pub(crate) quarters: [u8; 4],
+    /// Where the group starts in a row.
+    pub(crate) offset: u32,
+    pub(crate) block: u16,
+    /// The bytes of one coordinate.
+    pub(crate) width: u8,
+}
+
+/// A shuffle index that gives a zero byte, even once a quarter's start is taken from it.
+pub(crate) const NO_BYTE: u8 = u8::MAX;
+
+impl<const N: usize> Moving<N> {
+    pub(crate) fn moves(&self, lane: usize) -> bool {
+        self.spread[4 * lane + 3] != NO_BYTE
+    }
+
+    /// One lane's coordinates in `row`.
+    pub(crate) fn decode(&self, row: &[u8], lane: usize) -> [f32; N] {
+        std::array::from_fn(|coordinate| {
+            let keys = &row[self.offset as usize + coordinate * usize::from(self.width)..];
+            let byte = |index: u8| if index == NO_BYTE { 0 } else { keys[usize::from(index)] };
+            let key = i32::from_le_bytes(self.spread.as_chunks().0[lane].map(byte));
+            key as f32 * self.step[lane] + self.origin[coordinate][lane]
+        })
+    }
+}
+
+/// One property of sixteen joints that do not move, some of which are not at rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Still<const P: usize> {
+    pub(crate) planes: [[f32; LANES]; P],
+    pub(crate) block: u16,
+}
+
+/// The blocks in which a clip changes one property, which has `N` coordinates in a row and `P` planes in a pose.
+#[derive(Debug, Default)]
+pub(crate) struct Groups<const N: usize, const P: usize> {
+    pub(crate) moving: Box<[Moving<N>]>,
+    pub(crate) still: Box<[Still<P>]>,
+}
+
+impl<const N: usize, const P: usize> Groups<N, P> {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.moving) + size_of_val(&*self.still)
+    }
+
+    fn hash(&self, fingerprint: &mut Fingerprint) {
+        fingerprint.value([self.moving.len() as u32, self.still.len() as u32]);
+        for group in &self.moving {
+            fingerprint.value(group.block).slice(&group.origin).value(group.step).value(group.spread);
+        }
+        for group in &self.still {
+            fingerprint.value(group.block).slice(&group.planes);
+        }
+    }
+}
+
+/// Everything of a clip that the SIMD sampler reads.
+#[derive(Debug)]
+pub(crate) struct Rows {
+    pub(crate) axis: Axis,
+    pub(crate) stride: usize,
+    pub(crate) keys: Box<[u8]>,
+    pub(crate) rotations: Groups<3, 4>,
+    pub(crate) translations: Groups<3, 3>,
+    pub(crate) scales: Groups<3, 3>,
+    pub(crate) curves: Groups<1, 1>,
+}
+
+impl Rows {
+    #[inline(always)]
+    pub(crate) fn row(&self, index: usize) -> &[u8] {
+        &self.keys[index * self.stride..]
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let groups = self.rotations.heap_bytes() + self.translations.heap_bytes() + self.scales.heap_bytes();
+        self.keys.len() + groups + self.curves.heap_bytes()
+    }
+
+    pub(crate) fn hash(&self, fingerprint: &mut Fingerprint) {
+        let Axis { start, span, intervals, glide, .. } = self.axis;
+        fingerprint.value([start.count(), span.count()]).value(intervals).value(glide).slice(&self.keys);
+        self.rotations.hash(fingerprint);
+        self.translations.hash(fingerprint);
+        self.scales.hash(fingerprint);
+        self.curves.hash(fingerprint);
+    }
+}
+
+/// A rotation as three coordinates: its stereographic projection from -1.
+///
+/// Dropping a component loses precision wherever that component nears zero. This map is well conditioned for all
+/// `w > -1`, and undoing it takes one division and no square root.
+pub(crate) fn project(rotation: Quat) -> [f32; 3] {
+    (rotation.xyz() / (1.0 + rotation.w)).to_array()
+}
+
+pub(crate) fn unproject(coordinates: [f32; 3]) -> Quat {
+    let point = Vec3::from_array(coordinates);
+    let scale = 2.0 / (1.0 + point.length_squared());
+    Quat::from_vec4((point * scale).extend(scale - 1.0))
+}

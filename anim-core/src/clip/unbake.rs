@@ -1,0 +1,62 @@
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3};
+
+use super::rows::{Groups, unproject};
+use crate::pose::{LANES, Plane, read_lane};
+use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Track};
+
+impl Clip {
+    /// The clip as editable tracks: a key for each row of whatever moves, and one key for whatever else is not at rest.
+    pub fn to_raw(&self) -> RawClip {
+        let (rows, base) = (&self.rows, self.base());
+        let joints = self.skeleton().joints().len();
+        let rotations = self.tracks(&rows.rotations, &base.rotations, joints, unproject, Quat::from_array);
+        let translations = self.tracks(&rows.translations, &base.translations, joints, Vec3::from, Vec3::from);
+        let scales = self.tracks(&rows.scales, &base.scales, joints, Vec3::from, Vec3::from);
+        let curves = self.tracks(&rows.curves, &base.curves, base.curves().len(), |[value]| value, |[value]| value);
+        let channels = (rotations.map(|(index, track)| Channel::Rotation(Joint(index), track)))
+            .chain(translations.map(|(index, track)| Channel::Translation(Joint(index), track)))
+            .chain(scales.map(|(index, track)| Channel::Scale(Joint(index), track)))
+            .chain(curves.map(|(index, track)| Channel::Curve(Curve(index), track)))
+            .chain(self.exact.iter().cloned());
+        // An exact track comes last, and so replaces whatever its lane holds.
+        let by_target: BTreeMap<_, _> = channels.map(|channel| (channel.target(), channel)).collect();
+        let channels = by_target.into_values().collect();
+        RawClip { name: self.name().into(), kind: self.kind, duration: self.duration, channels }
+    }
+
+    fn tracks<T: Keyable + PartialEq, const N: usize, const P: usize>(
+        &self,
+        groups: &Groups<N, P>,
+        base: &[[Plane; P]],
+        count: usize,
+        from_row: impl Fn([f32; N]) -> T,
+        from_pose: impl Fn([f32; P]) -> T,
+    ) -> impl Iterator<Item = (u16, Track<T>)> {
+        const CHECKED: &str = "baking checked these keys";
+        let axis = self.rows.axis;
+        let times = KeyTimes::new(axis.times()).expect(CHECKED);
+        let lanes = |block: u16| (usize::from(block) * LANES..count).take(LANES).enumerate();
+        let mut tracks = Vec::new();
+        let mut constants = Vec::new();
+        for group in &groups.moving {
+            for (lane, index) in lanes(group.block) {
+                let mut values = (0..axis.rows()).map(|row| from_row(group.decode(self.rows.row(row), lane)));
+                if group.moves(lane) {
+                    let new = if axis.is_stepped() { Track::step } else { Track::linear };
+                    tracks.push((index as u16, new(times.clone(), values.collect()).expect(CHECKED)));
+                } else {
+                    constants.extend(values.next().map(|value| (index, value)));
+                }
+            }
+        }
+        for group in &groups.still {
+            let value = |lane: usize| from_pose(group.planes.map(|plane| plane[lane]));
+            constants.extend(lanes(group.block).map(|(lane, index)| (index, value(lane))));
+        }
+        constants.retain(|&(index, value)| value != from_pose(read_lane(base, index)));
+        let constant = |(index, value)| (index as u16, Track::constant(value).expect(CHECKED));
+        tracks.into_iter().chain(constants.into_iter().map(constant))
+    }
+}

@@ -1,0 +1,37 @@
+use bytemuck::NoUninit;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// A hash of an asset's content, so that one file loaded twice gives the same skeleton.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ContentId(u64);
+
+impl ContentId {
+    /// The hash itself.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+/// Builds a [`ContentId`]. Lengths are hashed too, so neighbouring fields cannot trade bytes.
+#[derive(Default)]
+pub(crate) struct Fingerprint(Xxh3Default);
+
+impl Fingerprint {
+    pub(crate) fn value(&mut self, value: impl NoUninit) -> &mut Self {
+        self.0.update(bytemuck::bytes_of(&value));
+        self
+    }
+
+    pub(crate) fn slice(&mut self, values: &[impl NoUninit]) -> &mut Self {
+        self.value(values.len() as u64).0.update(bytemuck::cast_slice(values));
+        self
+    }
+
+    pub(crate) fn id(&mut self, id: ContentId) -> &mut Self {
+        self.value(id.0)
+    }
+
+    pub(crate) fn finish(&self) -> ContentId {
+        ContentId(self.0.digest())
+    }
+}

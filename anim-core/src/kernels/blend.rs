@@ -1,0 +1,129 @@
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::lanes::{Floats, load, load_all, splat, starts, store, store_all};
+use super::quat::{Quats, Slerp, product, renormalized};
+use crate::pose::Plane;
+use crate::{Mask, Pose};
+
+/// How a layer's joint changes the one beneath it.
+pub(super) trait Mix: Copy {
+    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S>;
+    fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
+    fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
+}
+
+/// Moves the base towards the layer.
+#[derive(Clone, Copy)]
+pub(super) struct Towards;
+
+impl Mix for Towards {
+    #[inline(always)]
+    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S> {
+        renormalized::<S>(slerp.between(simd, base, layer))
+    }
+
+    #[inline(always)]
+    fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
+        base + (layer - base) * weight
+    }
+
+    #[inline(always)]
+    fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
+        Self::offset::<S>(base, layer, weight)
+    }
+}
+
+/// Applies the layer as a difference.
+#[derive(Clone, Copy)]
+pub(super) struct Plus;
+
+impl Mix for Plus {
+    #[inline(always)]
+    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S> {
+        let zero = splat(simd, 0.0);
+        renormalized::<S>(product::<S>(base, slerp.between(simd, [zero, zero, zero, splat(simd, 1.0)], layer)))
+    }
+
+    #[inline(always)]
+    fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
+        base + layer * weight
+    }
+
+    #[inline(always)]
+    fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
+        base * ((layer - 1.0) * weight + 1.0)
+    }
+}
+
+#[simd]
+pub(super) fn mix<S: Simd, M: Mix>(simd: S, _: M, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
+    // Two copies of the loop, so that the one with no mask works out its slerp series only once.
+    match mask {
+        None => mix_by::<S, M>(simd, pose, layer, weight, None, None),
+        Some(mask) => mix_by::<S, M>(simd, pose, layer, weight, Some(&mask.joints), Some(&mask.curves)),
+    }
+}
+
+#[inline(always)]
+fn mix_by<S: Simd, M: Mix>(
+    simd: S,
+    pose: &mut Pose,
+    layer: &Pose,
+    weight: f32,
+    joints: Option<&[[Plane; 1]]>,
+    curves: Option<&[[Plane; 1]]>,
+) {
+    let bases = pose.rotations.iter_mut().zip(&mut pose.translations).zip(&mut pose.scales);
+    let layers = layer.rotations.iter().zip(&layer.translations).zip(&layer.scales);
+    for (block, (((rotation, translation), scale), ((by_rotation, by_translation), by_scale))) in
+        bases.zip(layers).enumerate()
+    {
+        for lane in starts::<S>() {
+            let weight = weights(simd, weight, joints, block, lane);
+            let (base, by) = (load_all(simd, rotation, lane), load_all(simd, by_rotation, lane));
+            store_all::<S, 4>(M::rotations(simd, base, by, &Slerp::at(simd, weight)), rotation, lane);
+            for (base, by) in translation.iter_mut().zip(by_translation) {
+                store::<S>(M::offset::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
+            }
+            for (base, by) in scale.iter_mut().zip(by_scale) {
+                store::<S>(M::scale::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
+            }
+        }
+    }
+    for (block, ([base], [by])) in pose.curves.iter_mut().zip(&layer.curves).enumerate() {
+        for lane in starts::<S>() {
+            let weight = weights(simd, weight, curves, block, lane);
+            store::<S>(M::offset::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
+        }
+    }
+}
+
+#[inline(always)]
+fn weights<S: Simd>(simd: S, weight: f32, mask: Option<&[[Plane; 1]]>, block: usize, lane: usize) -> Floats<S> {
+    match mask {
+        Some(mask) => load(simd, &mask[block][0].0, lane) * weight,
+        None => splat(simd, weight),
+    }
+}
+
+/// Copies whatever `mask` includes at all.
+#[simd]
+pub(super) fn choose<S: Simd>(simd: S, pose: &mut Pose, layer: &Pose, mask: &Mask) {
+    choose_planes(simd, &mut pose.rotations, &layer.rotations, &mask.joints);
+    choose_planes(simd, &mut pose.translations, &layer.translations, &mask.joints);
+    choose_planes(simd, &mut pose.scales, &layer.scales, &mask.joints);
+    choose_planes(simd, &mut pose.curves, &layer.curves, &mask.curves);
+}
+
+#[inline(always)]
+fn choose_planes<S: Simd, const N: usize>(simd: S, base: &mut [[Plane; N]], layer: &[[Plane; N]], mask: &[[Plane; 1]]) {
+    for ((base, layer), [mask]) in base.iter_mut().zip(layer).zip(mask) {
+        for lane in starts::<S>() {
+            let chosen = load(simd, &mask.0, lane).simd_gt(0.0);
+            for (base, layer) in base.iter_mut().zip(layer) {
+                store::<S>(chosen.select(load(simd, &layer.0, lane), load(simd, &base.0, lane)), base, lane);
+            }
+        }
+    }
+}

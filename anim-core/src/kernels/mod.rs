@@ -1,0 +1,114 @@
+mod blend;
+mod lanes;
+mod level;
+mod packets;
+mod palette;
+mod quat;
+mod sample;
+mod skinning;
+
+use fearless_simd::{Level, dispatch};
+pub use level::{SimdError, SimdLevel};
+pub(crate) use packets::Packets;
+pub use palette::PaletteScratch;
+pub(crate) use palette::Walk;
+pub(crate) use quat::slerp_error;
+pub use skinning::SkinnedVertex;
+
+use crate::{Clip, JointMatrix, Mask, Mesh, Pose, Skin, Ticks};
+
+/// The work of a frame, at one SIMD level chosen at run time.
+///
+/// Each kernel writes into memory that the caller owns, and allocates only when that memory must grow.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernels {
+    level: SimdLevel,
+    token: Level,
+}
+
+impl Kernels {
+    /// The fastest that this processor can run.
+    pub fn detect() -> Self {
+        Self { level: SimdLevel::available().next().unwrap_or(SimdLevel::Portable), token: Level::new() }
+    }
+
+    /// The kernels at one level, for tests and comparisons.
+    pub fn at(level: SimdLevel) -> Result<Self, SimdError> {
+        level.token().map(|token| Self { level, token }).ok_or_else(|| SimdError { level, best: Self::detect().level })
+    }
+
+    /// The level in use.
+    pub fn level(self) -> SimdLevel {
+        self.level
+    }
+
+    /// Makes `pose` the local pose at `time`, which is clamped to the clip. Nothing that `pose` held before remains.
+    #[inline]
+    pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
+        let base = clip.base();
+        pose.take_shape(base);
+        dispatch!(self.token, simd => sample::sample(simd, &clip.rows, base, time, pose));
+        clip.sample_exact_tracks(time, pose);
+    }
+
+    /// Moves `pose` towards `layer` by `weight`, from 0 to 1, times the mask. Rotations take the shorter arc.
+    ///
+    /// # Panics
+    /// If the poses and the mask are not all for one skeleton.
+    #[inline]
+    pub fn blend(self, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
+        assert_one_skeleton(pose, layer, mask);
+        match mask {
+            Some(mask) if mask.is_hard && weight == 1.0 => {
+                dispatch!(self.token, simd => blend::choose(simd, pose, layer, mask));
+            }
+            _ => dispatch!(self.token, simd => blend::mix(simd, blend::Towards, pose, layer, weight, mask)),
+        }
+    }
+
+    /// Applies the additive pose `delta` to `pose` by `weight`, from 0 to 1, times the mask.
+    ///
+    /// # Panics
+    /// If the poses and the mask are not all for one skeleton.
+    #[inline]
+    pub fn add(self, pose: &mut Pose, delta: &Pose, weight: f32, mask: Option<&Mask>) {
+        assert_one_skeleton(pose, delta, mask);
+        dispatch!(self.token, simd => blend::mix(simd, blend::Plus, pose, delta, weight, mask));
+    }
+
+    /// Writes each slot's model matrix times its inverse bind matrix.
+    ///
+    /// # Panics
+    /// If `pose` is of another skeleton, or `out` does not have one matrix for each slot.
+    #[inline]
+    pub fn palette(self, skin: &Skin, pose: &Pose, scratch: &mut PaletteScratch, out: &mut [JointMatrix]) {
+        assert_eq!(pose.skeleton_id(), skin.skeleton().id(), "the pose and the skin are for different skeletons");
+        assert_eq!(out.len(), skin.joints().len(), "a palette has one matrix for each slot of its skin");
+        dispatch!(self.token, simd => palette::palette(simd, &skin.walk, pose, scratch, out));
+    }
+
+    /// Morphs and then skins every vertex, in the mesh's own order.
+    ///
+    /// # Panics
+    /// If `palette` is shorter than [`Mesh::slot_count`], or there is not one weight for each morph target and one
+    /// place in `out` for each vertex.
+    pub fn skin(self, mesh: &Mesh, palette: &[JointMatrix], morph_weights: &[f32], out: &mut [SkinnedVertex]) {
+        assert!(palette.len() >= mesh.slot_count(), "{} matrices for {} slots", palette.len(), mesh.slot_count());
+        assert_eq!(morph_weights.len(), mesh.morph_reach().len(), "there must be one weight for each morph target");
+        assert_eq!(out.len(), mesh.positions().len(), "there must be one place for each vertex");
+        dispatch!(self.token, simd => skinning::skin(simd, &mesh.packets, palette, morph_weights, out));
+    }
+}
+
+impl Default for Kernels {
+    fn default() -> Self {
+        Self::detect()
+    }
+}
+
+#[inline]
+fn assert_one_skeleton(pose: &Pose, layer: &Pose, mask: Option<&Mask>) {
+    let skeleton = pose.skeleton_id();
+    let is_one = layer.skeleton_id() == skeleton && mask.is_none_or(|mask| mask.skeleton_id() == skeleton);
+    assert!(is_one, "poses and masks of different skeletons cannot be mixed");
+}

@@ -1,0 +1,42 @@
+//! The values of skeletal animation and the maths on them: no clocks, threads or files.
+//!
+//! Editable data (`Raw*`) is checked once, when it becomes a [`Skeleton`], [`Clip`], [`Mesh`] or [`Model`]. Those are
+//! immutable and shared by `Arc`. [`Kernels`] does the work of a frame on them, into memory that the caller owns.
+//!
+//! Everything is right-handed, with column vectors and radians. Spaces are *local* (relative to the parent joint),
+//! *model* and *world*. Results have the same bits at every SIMD level.
+
+mod bake;
+mod bounds;
+mod clip;
+mod id;
+mod kernels;
+mod mask;
+mod mesh;
+mod model;
+mod name;
+mod pose;
+mod skeleton;
+mod skin;
+mod time;
+mod tolerance;
+mod track;
+mod transform;
+
+pub use glam;
+
+pub use bounds::Bounds;
+pub use clip::{Channel, Clip, ClipError, PoseKind, RawClip};
+pub use id::ContentId;
+pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
+pub use mask::{Mask, MaskError};
+pub use mesh::{Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh};
+pub use model::{Material, Model, ModelError, Part, RawModel};
+pub use name::NameError;
+pub use pose::Pose;
+pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
+pub use skin::{Skin, SkinError};
+pub use time::{IntoTicks, Ticks, TimeError};
+pub use tolerance::Tolerance;
+pub use track::{Interpolation, KeyTimes, Keyable, Tangents, Track, TrackError};
+pub use transform::{JointMatrix, Transform};

@@ -1,0 +1,123 @@
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+/// How much one slot of a palette moves a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Influence {
+    /// An index into the palette.
+    pub slot: u32,
+    /// Not negative. The slot of a zero weight is ignored.
+    pub weight: f32,
+}
+
+/// What a morph target at weight 1 adds to one vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+#[allow(missing_docs, reason = "named as the attributes that they add to")]
+pub struct MorphDelta {
+    pub vertex: u32,
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+}
+
+/// A shape that a mesh can blend towards before it is skinned.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MorphTarget {
+    /// The vertices that it changes.
+    pub deltas: Vec<MorphDelta>,
+}
+
+/// One surface as its author describes it. Each attribute has one entry for each position, or none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RawMesh {
+    /// In the space that the skin's inverse bind matrices start from.
+    pub positions: Vec<Vec3>,
+    /// If left empty, they are computed from the triangles.
+    pub normals: Vec<Vec3>,
+    /// With the bitangent's sign in `w`.
+    pub tangents: Vec<Vec4>,
+    /// Two sets of texture coordinates.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Linear RGBA.
+    pub colors: Vec<Vec4>,
+    /// Counter-clockwise from the front.
+    pub triangles: Vec<[u32; 3]>,
+    /// The same number for each vertex, vertex after vertex. With none, the whole mesh follows slot 0.
+    pub influences: Vec<Influence>,
+    /// In the order of their weights.
+    pub morph_targets: Vec<MorphTarget>,
+}
+
+/// Why a [`RawMesh`] is not a mesh.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum MeshError {
+    #[error("{count} {attribute} do not fit {vertices} vertices")]
+    Length { attribute: &'static str, count: usize, vertices: usize },
+    #[error("entry {index} of the {attribute} is not finite")]
+    NotFinite { attribute: &'static str, index: usize },
+    #[error("triangle {triangle} uses vertex {vertex}, but there are only {vertices}")]
+    Triangle { triangle: usize, vertex: u32, vertices: usize },
+    #[error(
+        "vertex {vertex} has the weight {weight} on slot {slot}: weights must be finite and not negative, and slots below {}",
+        crate::Skeleton::LIMIT
+    )]
+    Influence { vertex: usize, slot: u32, weight: f32 },
+    #[error("morph target {target} has a change to vertex {vertex} that is not finite, or there is no such vertex")]
+    Morph { target: usize, vertex: u32 },
+}
+
+impl RawMesh {
+    pub(super) fn check(&self) -> Result<(), MeshError> {
+        let vertices = self.positions.len();
+        self.check_attribute("positions", &self.positions)?;
+        self.check_attribute("normals", &self.normals)?;
+        self.check_attribute("tangents", &self.tangents)?;
+        self.check_attribute("colours", &self.colors)?;
+        self.uvs.iter().try_for_each(|uvs| self.check_attribute("texture coordinates", uvs))?;
+        for (triangle, corners) in self.triangles.iter().enumerate() {
+            if let Some(&vertex) = corners.iter().find(|&&vertex| vertex as usize >= vertices) {
+                return Err(MeshError::Triangle { triangle, vertex, vertices });
+            }
+        }
+        if !self.influences.len().is_multiple_of(vertices) {
+            return Err(MeshError::Length { attribute: "influences", count: self.influences.len(), vertices });
+        }
+        for (index, &Influence { slot, weight }) in self.influences.iter().enumerate() {
+            if weight != 0.0 && !(weight > 0.0 && weight.is_finite() && (slot as usize) < crate::Skeleton::LIMIT) {
+                return Err(MeshError::Influence { vertex: index / (self.influences.len() / vertices), slot, weight });
+            }
+        }
+        for (target, morph) in self.morph_targets.iter().enumerate() {
+            let is_finite = |delta: &MorphDelta| (delta.position + delta.normal + delta.tangent).is_finite();
+            if let Some(delta) =
+                morph.deltas.iter().find(|delta| delta.vertex as usize >= vertices || !is_finite(delta))
+            {
+                return Err(MeshError::Morph { target, vertex: delta.vertex });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_attribute<T: Pod>(&self, attribute: &'static str, values: &[T]) -> Result<(), MeshError> {
+        if !values.is_empty() && values.len() != self.positions.len() {
+            return Err(MeshError::Length { attribute, count: values.len(), vertices: self.positions.len() });
+        }
+        match bytemuck::cast_slice::<T, f32>(values).iter().position(|number| !number.is_finite()) {
+            Some(number) => Err(MeshError::NotFinite { attribute, index: number * size_of::<f32>() / size_of::<T>() }),
+            None => Ok(()),
+        }
+    }
+
+    /// Each vertex's normal, from the triangles around it weighted by their areas.
+    pub(super) fn computed_normals(&self) -> Vec<Vec3> {
+        let mut normals = vec![Vec3::ZERO; self.positions.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize]);
+            corners.iter().for_each(|&vertex| normals[vertex as usize] += (b - a).cross(c - a));
+        }
+        normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect()
+    }
+}

@@ -1,0 +1,247 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::id::Fingerprint;
+use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform, name};
+
+/// A joint of a [`Skeleton`]. Parents come before their children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Joint(pub(crate) u16);
+
+impl Joint {
+    /// The joint's position in [`Skeleton::joints`].
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named number that is animated and blended along with the joints, such as a morph weight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Curve(pub(crate) u16);
+
+impl Curve {
+    /// The curve's position in [`Skeleton::curves`] and [`Pose::curves`].
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A joint as its author describes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawJoint {
+    /// A label, which may be empty or repeat.
+    pub name: String,
+    /// Any number that no other joint has, such as the node's index in its file.
+    pub source: u32,
+    /// The `source` of its parent.
+    pub parent: Option<u32>,
+    /// Its local transform wherever a clip leaves it alone.
+    pub rest: Transform,
+}
+
+/// A curve as its author describes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawCurve {
+    /// A label, which may be empty or repeat.
+    pub name: String,
+    /// Its value wherever a clip leaves it alone.
+    pub rest: f32,
+}
+
+/// Why joints and curves do not make a skeleton.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum SkeletonError {
+    #[error("{count} {kind} are more than the limit of {}", Skeleton::LIMIT)]
+    TooLarge { kind: &'static str, count: usize },
+    #[error("two joints have the number {number}")]
+    RepeatedSource { number: u32 },
+    #[error("joint {number} (`{name}`) has the parent {parent}, which does not exist")]
+    MissingParent { number: u32, name: String, parent: u32 },
+    #[error("joint {number} (`{name}`) has no root: its ancestors form a cycle")]
+    Cycle { number: u32, name: String },
+    #[error("joint {number} (`{name}`) has a rest transform that is not finite, or a rotation of zero length")]
+    BadRest { number: u32, name: String },
+    #[error("curve `{name}` has a rest value that is not finite")]
+    BadCurve { name: String },
+}
+
+/// A hierarchy of joints with their rest pose, and the names of its curves.
+///
+/// Joints are in level order, which puts a body's busy joints in the first SIMD blocks and its fingers in the last.
+#[derive(Debug)]
+pub struct Skeleton {
+    id: ContentId,
+    parents: Vec<Option<Joint>>,
+    names: Vec<String>,
+    sources: Vec<u32>,
+    by_source: Vec<Joint>,
+    curve_names: Vec<String>,
+    rest: Pose,
+    identity: Pose,
+}
+
+impl Skeleton {
+    /// The most joints, and the most curves, that a skeleton can have.
+    pub const LIMIT: usize = 65_535;
+
+    /// Checks and orders `joints`, which may be listed in any order. Curves keep theirs.
+    pub fn new(joints: &[RawJoint], curves: &[RawCurve]) -> Result<Arc<Self>, SkeletonError> {
+        for (kind, count) in [("joints", joints.len()), ("curves", curves.len())] {
+            if count > Self::LIMIT {
+                return Err(SkeletonError::TooLarge { kind, count });
+            }
+        }
+        if let Some(curve) = curves.iter().find(|curve| !curve.rest.is_finite()) {
+            return Err(SkeletonError::BadCurve { name: curve.name.clone() });
+        }
+        let ordered = level_order(joints)?;
+        let mut fingerprint = Fingerprint::default();
+        let mut locals = Vec::with_capacity(ordered.len());
+        for &(joint, parent) in &ordered {
+            let rest = Transform { rotation: joint.rest.rotation.normalized(), ..joint.rest };
+            if !rest.is_finite() {
+                return Err(SkeletonError::BadRest { number: joint.source, name: joint.name.clone() });
+            }
+            fingerprint.slice(joint.name.as_bytes()).value(parent.map_or(u16::MAX, |parent| parent.0));
+            fingerprint.value(joint.source).value(rest.translation).value(rest.rotation).value(rest.scale);
+            locals.push(rest);
+        }
+        for curve in curves {
+            fingerprint.slice(curve.name.as_bytes()).value(curve.rest);
+        }
+
+        let id = fingerprint.finish();
+        let identity = Pose::identity(id, joints.len(), curves.len());
+        let mut rest = identity.clone();
+        (0..).zip(locals).for_each(|(index, local): (u32, _)| rest.set_local(Joint(index as u16), local));
+        rest.curves_mut().iter_mut().zip(curves).for_each(|(value, curve)| *value = curve.rest);
+        let sources: Vec<_> = ordered.iter().map(|(joint, _)| joint.source).collect();
+        let mut by_source: Vec<_> = (0..sources.len() as u16).map(Joint).collect();
+        by_source.sort_unstable_by_key(|joint| sources[joint.index()]);
+        Ok(Arc::new(Self {
+            id,
+            parents: ordered.iter().map(|&(_, parent)| parent).collect(),
+            names: ordered.iter().map(|(joint, _)| joint.name.clone()).collect(),
+            sources,
+            by_source,
+            curve_names: curves.iter().map(|curve| curve.name.clone()).collect(),
+            rest,
+            identity,
+        }))
+    }
+
+    /// Equal for skeletons with equal content, which can share clips, masks and poses.
+    #[inline]
+    pub fn id(&self) -> ContentId {
+        self.id
+    }
+
+    /// Every joint, parents first.
+    pub fn joints(&self) -> impl DoubleEndedIterator<Item = Joint> + ExactSizeIterator + Clone + use<> {
+        (0..self.parents.len() as u16).map(Joint)
+    }
+
+    /// Every curve, in the order given.
+    pub fn curves(&self) -> impl DoubleEndedIterator<Item = Curve> + ExactSizeIterator + Clone + use<> {
+        (0..self.curve_names.len() as u16).map(Curve)
+    }
+
+    /// The only joint with this name.
+    pub fn joint(&self, name: &str) -> Result<Joint, NameError> {
+        name::find("joint", name, self.names.iter().map(String::as_str)).map(|index| Joint(index as u16))
+    }
+
+    /// The only curve with this name.
+    pub fn curve(&self, name: &str) -> Result<Curve, NameError> {
+        name::find("curve", name, self.curve_names.iter().map(String::as_str)).map(|index| Curve(index as u16))
+    }
+
+    /// The joint that was given this [`source`](RawJoint::source) number.
+    pub fn joint_from_source(&self, source: u32) -> Option<Joint> {
+        let found = self.by_source.binary_search_by_key(&source, |&joint| self.source(joint));
+        found.ok().map(|index| self.by_source[index])
+    }
+
+    /// The [`source`](RawJoint::source) number that `joint` was given.
+    pub fn source(&self, joint: Joint) -> u32 {
+        self.sources[joint.index()]
+    }
+
+    /// The name of `joint`.
+    pub fn joint_name(&self, joint: Joint) -> &str {
+        &self.names[joint.index()]
+    }
+
+    /// The name of `curve`.
+    pub fn curve_name(&self, curve: Curve) -> &str {
+        &self.curve_names[curve.index()]
+    }
+
+    /// The parent of `joint`, unless it is a root.
+    #[inline]
+    pub fn parent(&self, joint: Joint) -> Option<Joint> {
+        self.parents[joint.index()]
+    }
+
+    /// `joint`, then its parent, and so on to a root.
+    pub fn lineage(&self, joint: Joint) -> impl Iterator<Item = Joint> {
+        std::iter::successors(Some(joint), |&joint| self.parent(joint))
+    }
+
+    /// The pose of whatever a clip leaves unkeyed.
+    #[inline]
+    pub fn rest(&self) -> &Pose {
+        &self.rest
+    }
+
+    /// The pose with identity joints and zero curves, which adds nothing as an additive layer.
+    #[inline]
+    pub fn identity(&self) -> &Pose {
+        &self.identity
+    }
+
+    /// Every joint's model matrix in `pose`. This allocates; a frame uses [`Kernels::palette`](crate::Kernels::palette).
+    pub fn model_matrices(&self, pose: &Pose) -> Vec<JointMatrix> {
+        let mut matrices: Vec<JointMatrix> = Vec::with_capacity(self.parents.len());
+        for joint in self.joints() {
+            let parent = self.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);
+            matrices.push(parent * pose.local(joint).to_matrix());
+        }
+        matrices
+    }
+}
+
+/// The joints breadth first, each with its parent's place in that order.
+fn level_order(joints: &[RawJoint]) -> Result<Vec<(&RawJoint, Option<Joint>)>, SkeletonError> {
+    let mut by_source: Vec<_> = joints.iter().enumerate().map(|(index, joint)| (joint.source, index)).collect();
+    by_source.sort_unstable();
+    if let Some([(number, _), _]) = by_source.array_windows().find(|[a, b]| a.0 == b.0) {
+        return Err(SkeletonError::RepeatedSource { number: *number });
+    }
+    let mut children = vec![Vec::new(); joints.len()];
+    let mut queue = VecDeque::new();
+    for (index, joint) in joints.iter().enumerate() {
+        let Some(parent) = joint.parent else {
+            queue.push_back((index, None));
+            continue;
+        };
+        let found = by_source
+            .binary_search_by_key(&parent, |&(source, _)| source)
+            .map_err(|_| SkeletonError::MissingParent { number: joint.source, name: joint.name.clone(), parent })?;
+        children[by_source[found].1].push(index);
+    }
+    let mut ordered = Vec::with_capacity(joints.len());
+    while let Some((index, parent)) = queue.pop_front() {
+        let joint = Joint(ordered.len() as u16);
+        queue.extend(children[index].drain(..).map(|child| (child, Some(joint))));
+        ordered.push((&joints[index], parent));
+    }
+    // Only joints that no root leads to are still listed as somebody's child.
+    match children.iter().flatten().next().map(|&index| &joints[index]) {
+        Some(joint) => Err(SkeletonError::Cycle { number: joint.source, name: joint.name.clone() }),
+        None => Ok(ordered),
+    }
+}

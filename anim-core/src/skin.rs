@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use crate::id::Fingerprint;
+use crate::kernels::Walk;
+use crate::{ContentId, Joint, JointMatrix, Skeleton};
+
+/// Why joints and matrices do not make a skin.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum SkinError {
+    #[error("a skin has {count} joints, but it must have between 1 and {}", Skeleton::LIMIT)]
+    Size { count: usize },
+    #[error("slot {slot} of the skin is joint {joint}, but the skeleton has only {joints}")]
+    MissingJoint { slot: usize, joint: usize, joints: usize },
+    #[error("the inverse bind matrix of joint `{name}` is not finite")]
+    BadMatrix { name: String },
+}
+
+/// How a mesh's palette is made from a skeleton: which joint fills each *slot*, and that slot's inverse bind matrix.
+///
+/// One skeleton can have many skins, such as a body and its clothes.
+#[derive(Debug)]
+pub struct Skin {
+    id: ContentId,
+    skeleton: Arc<Skeleton>,
+    joints: Vec<Joint>,
+    inverse_binds: Vec<JointMatrix>,
+    pub(crate) walk: Walk,
+}
+
+impl Skin {
+    /// A skin with one slot for each of `slots`, in that order.
+    pub fn new(
+        skeleton: &Arc<Skeleton>,
+        slots: impl IntoIterator<Item = (Joint, JointMatrix)>,
+    ) -> Result<Arc<Self>, SkinError> {
+        let (joints, inverse_binds): (Vec<_>, Vec<_>) = slots.into_iter().unzip();
+        if !(1..=Skeleton::LIMIT).contains(&joints.len()) {
+            return Err(SkinError::Size { count: joints.len() });
+        }
+        let mut fingerprint = Fingerprint::default();
+        for (slot, (&joint, inverse_bind)) in joints.iter().zip(&inverse_binds).enumerate() {
+            if joint.index() >= skeleton.joints().len() {
+                return Err(SkinError::MissingJoint { slot, joint: joint.index(), joints: skeleton.joints().len() });
+            }
+            if !inverse_bind.is_finite() {
+                return Err(SkinError::BadMatrix { name: skeleton.joint_name(joint).into() });
+            }
+            fingerprint.value(joint.0);
+        }
+        Ok(Arc::new(Self {
+            id: fingerprint.slice(&inverse_binds).id(skeleton.id()).finish(),
+            skeleton: skeleton.clone(),
+            walk: Walk::new(skeleton, &joints, &inverse_binds),
+            joints,
+            inverse_binds,
+        }))
+    }
+
+    /// A skin of every joint, by [`Joint::index`], for a mesh that was modelled in the rest pose.
+    pub fn at_rest(skeleton: &Arc<Skeleton>) -> Result<Arc<Self>, SkinError> {
+        let invert = |matrix: JointMatrix| JointMatrix::from_mat4(matrix.to_mat4().as_dmat4().inverse().as_mat4());
+        Self::new(skeleton, skeleton.joints().zip(skeleton.model_matrices(skeleton.rest()).into_iter().map(invert)))
+    }
+
+    /// Equal for skins with equal content.
+    #[inline]
+    pub fn id(&self) -> ContentId {
+        self.id
+    }
+
+    /// The skeleton that it follows.
+    #[inline]
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// The joint of each slot. A palette has as many matrices.
+    #[inline]
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    /// The matrix of each slot that takes the mesh into its joint's space.
+    pub fn inverse_binds(&self) -> &[JointMatrix] {
+        &self.inverse_binds
+    }
+}

@@ -1,0 +1,127 @@
+use std::ops::{Add, Mul, Sub};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Quat, Vec3, Vec4};
+
+/// A scale, then a rotation, then a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// Applied last.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// Applied first, along the joint's own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// The transform that changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// A translation alone.
+    pub const fn from_translation(translation: Vec3) -> Self {
+        Self { translation, ..Self::IDENTITY }
+    }
+
+    /// The same transform as a matrix.
+    #[inline]
+    pub fn to_matrix(&self) -> JointMatrix {
+        JointMatrix(matrix_rows(1.0, self.rotation.to_array(), self.translation.to_array(), self.scale.to_array()))
+    }
+
+    /// Whether no part is NaN or infinite.
+    pub fn is_finite(&self) -> bool {
+        self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// The rows of a transform's matrix. One formula serves a joint and a vector of joints, so their bits agree.
+#[inline(always)]
+pub(crate) fn matrix_rows<T>(one: T, [x, y, z, w]: [T; 4], [tx, ty, tz]: [T; 3], [sx, sy, sz]: [T; 3]) -> [[T; 4]; 3]
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
+{
+    let (x2, y2, z2) = (x + x, y + y, z + z);
+    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
+    let (xy, xz, yz) = (x * y2, x * z2, y * z2);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    [
+        [(one - yy - zz) * sx, (xy - wz) * sy, (xz + wy) * sz, tx],
+        [(xy + wz) * sx, (one - xx - zz) * sy, (yz - wx) * sz, ty],
+        [(xz - wy) * sx, (yz + wx) * sy, (one - xx - yy) * sz, tz],
+    ]
+}
+
+/// The three rows of an affine matrix: one 48-byte entry of a skinning palette.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct JointMatrix(pub [[f32; 4]; 3]);
+
+impl JointMatrix {
+    /// The matrix that changes nothing.
+    pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]);
+
+    /// The first three rows of `matrix`.
+    pub fn from_mat4(matrix: Mat4) -> Self {
+        let [x, y, z, _] = matrix.transpose().to_cols_array_2d();
+        Self([x, y, z])
+    }
+
+    /// The same matrix with its fourth row.
+    pub fn to_mat4(&self) -> Mat4 {
+        let [x, y, z] = self.0.map(Vec4::from_array);
+        Mat4::from_cols(x, y, z, Vec4::W).transpose()
+    }
+
+    /// Where the origin goes.
+    #[inline]
+    pub fn translation(&self) -> Vec3 {
+        self.0.map(|row| row[3]).into()
+    }
+
+    /// Where the X, Y and Z axes go.
+    #[inline]
+    pub fn axes(&self) -> [Vec3; 3] {
+        [0, 1, 2].map(|column| self.0.map(|row| row[column]).into())
+    }
+
+    /// Moves a point.
+    #[inline]
+    pub fn transform_point(&self, point: Vec3) -> Vec3 {
+        self.transform_vector(point) + self.translation()
+    }
+
+    /// Turns and scales a direction.
+    #[inline]
+    pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
+        self.0.map(|[x, y, z, _]| Vec3::new(x, y, z).dot(vector)).into()
+    }
+
+    /// Whether no entry is NaN or infinite.
+    pub fn is_finite(&self) -> bool {
+        self.0.as_flattened().iter().all(|entry| entry.is_finite())
+    }
+}
+
+impl Default for JointMatrix {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl Mul for JointMatrix {
+    type Output = Self;
+
+    /// Applies `right`, then `self`. The sums are grouped as in the palette kernel, so the two agree to the bit.
+    #[inline]
+    fn mul(self, right: Self) -> Self {
+        let [x, y, z] = right.0.map(Vec4::from_array);
+        Self(self.0.map(|[a, b, c, d]| ((x * a + Vec4::new(0.0, 0.0, 0.0, d)) + (y * b + z * c)).to_array()))
+    }
+}
