@@ -11,6 +11,8 @@ mod bounds;
 mod clip;
 mod id;
 mod kernels;
+#[cfg(feature = "mannequin")]
+mod mannequin;
 mod mask;
 mod mesh;
 mod model;
@@ -29,6 +31,8 @@ pub use bounds::Bounds;
 pub use clip::{Channel, Clip, ClipError, PoseKind, RawClip};
 pub use id::ContentId;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
+#[cfg(feature = "mannequin")]
+pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
 pub use mesh::{Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh};
 pub use model::{Material, Model, ModelError, Part, RawModel};
