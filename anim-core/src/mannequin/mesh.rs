@@ -36,17 +36,8 @@ const SHIRT: Tube = Tube {
         Ring([0.0, 0.97, 0.0], [0.172, 0.0, 0.115], Hips, 1.0),
         Ring([0.0, 1.12, 0.005], [0.148, 0.0, 0.1], Spine, 0.8),
         Ring([0.0, 1.3, 0.008], [0.172, 0.0, 0.12], Chest, 0.9),
-        Ring([0.0, 1.43, -0.005], [0.185, 0.0, 0.085], Chest, 1.0),
+        Ring([0.0, 1.425, -0.003], [0.172, 0.0, 0.082], Chest, 1.0),
         Ring([0.0, 1.5, -0.005], POINT, Chest, 1.0),
-    ],
-};
-const SEAT: Tube = Tube {
-    color: vec3(0.035, 0.07, 0.17),
-    outline: OCTAGON,
-    rings: &[
-        Ring([0.0, 0.81, 0.0], POINT, Hips, 1.0),
-        Ring([0.0, 0.88, -0.008], [0.15, 0.0, 0.105], Hips, 1.0),
-        Ring([0.0, 1.01, 0.0], [0.15, 0.0, 0.095], Hips, 1.0),
     ],
 };
 const FACE: Tube = Tube {
@@ -79,7 +70,10 @@ const NOSE: Tube = Tube {
 const EYE: Tube = Tube {
     color: vec3(0.015, 0.012, 0.012),
     outline: HEXAGON,
-    rings: &[Ring([0.036, 1.668, 0.12], POINT, Head, 1.0), Ring([0.034, 1.668, 0.11], [0.016, 0.02, 0.0], Head, 1.0)],
+    rings: &[
+        Ring([0.033, 1.668, 0.121], POINT, Head, 1.0),
+        Ring([0.032, 1.668, 0.1125], [0.013, 0.014, 0.0], Head, 1.0),
+    ],
 };
 const SLEEVE: Tube = Tube {
     color: SHIRT.color,
@@ -87,32 +81,32 @@ const SLEEVE: Tube = Tube {
     rings: &[
         Ring([0.207, 1.27, 0.0], POINT, UpperArm, 1.0),
         Ring([0.212, 1.24, 0.0], [0.056, 0.0, 0.055], UpperArm, 1.0),
-        Ring([0.19, 1.405, 0.0], [0.064, 0.0, 0.064], UpperArm, 1.0),
-        Ring([0.17, 1.45, 0.0], POINT, UpperArm, 0.5),
+        Ring([0.184, 1.398, 0.0], [0.064, 0.0, 0.06], UpperArm, 1.0),
+        Ring([0.115, 1.455, 0.0], POINT, Chest, 1.0),
     ],
 };
 const ARM: Tube = Tube {
     color: SKIN,
     outline: HEXAGON,
     rings: &[
-        Ring([0.246, 0.73, 0.005], POINT, Hand, 1.0),
-        Ring([0.254, 0.8, 0.005], [0.027, 0.0, 0.047], Hand, 1.0),
-        Ring([0.25, 0.88, 0.0], [0.025, 0.0, 0.026], Hand, 0.5),
+        Ring([0.244, 0.725, 0.005], POINT, Hand, 1.0),
+        Ring([0.254, 0.795, 0.005], [0.026, 0.0, 0.052], Hand, 1.0),
+        Ring([0.25, 0.88, 0.0], [0.024, 0.0, 0.024], Hand, 0.5),
         Ring([0.234, 1.07, 0.0], [0.044, 0.0, 0.042], Forearm, 0.9),
         Ring([0.228, 1.135, 0.0], [0.04, 0.0, 0.042], Forearm, 0.3),
         Ring([0.207, 1.28, 0.0], [0.046, 0.0, 0.045], UpperArm, 1.0),
     ],
 };
 const LEG: Tube = Tube {
-    color: SEAT.color,
-    outline: HEXAGON,
+    color: vec3(0.035, 0.07, 0.17),
+    outline: OCTAGON,
     rings: &[
-        Ring([0.09, 0.06, 0.0], [0.042, 0.0, 0.042], Foot, 0.8),
-        Ring([0.09, 0.36, -0.008], [0.062, 0.0, 0.06], Shin, 1.0),
-        Ring([0.09, 0.5, 0.003], [0.06, 0.0, 0.062], Shin, 0.5),
-        Ring([0.09, 0.62, 0.003], [0.074, 0.0, 0.072], Thigh, 1.0),
-        Ring([0.086, 0.85, 0.0], [0.09, 0.0, 0.09], Thigh, 0.85),
-        Ring([0.07, 1.0, 0.0], [0.08, 0.0, 0.07], Hips, 1.0),
+        Ring([0.09, 0.06, 0.0], [0.036, 0.0, 0.04], Foot, 0.8),
+        Ring([0.09, 0.36, -0.008], [0.057, 0.0, 0.06], Shin, 1.0),
+        Ring([0.09, 0.5, 0.003], [0.055, 0.0, 0.064], Shin, 0.35),
+        Ring([0.09, 0.62, 0.003], [0.067, 0.0, 0.074], Thigh, 1.0),
+        Ring([0.076, 0.86, -0.005], [0.088, 0.0, 0.098], Thigh, 0.7),
+        Ring([0.045, 1.01, 0.0], [0.105, 0.0, 0.092], Hips, 1.0),
     ],
 };
 const SHOE: Tube = Tube {
@@ -132,7 +126,7 @@ pub(super) fn mesh(skeleton: &Skeleton) -> RawMesh {
     let mut mesh = RawMesh::default();
     SHIRT.add_to(&mut mesh, Side::Left, skeleton);
     mesh.morph_targets.push(breath(&mesh.positions));
-    for tube in [SEAT, FACE, HAIR, NOSE] {
+    for tube in [FACE, HAIR, NOSE] {
         tube.add_to(&mut mesh, Side::Left, skeleton);
     }
     for tube in [EYE, SLEEVE, ARM, LEG, SHOE] {

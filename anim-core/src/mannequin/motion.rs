@@ -38,18 +38,18 @@ struct Gait {
 const WALK: Gait = Gait {
     frames: 30,
     speed: 1.3,
-    toe_off: 0.6,
-    reach: 0.31,
+    toe_off: 0.57,
+    reach: 0.32,
     narrowing: 0.01,
-    lift: &[(0.0, 0.0), (0.6, 0.0), (0.8, 0.04), (1.0, 0.0)],
-    tilt: &[(0.0, -0.33), (0.13, 0.0), (0.32, 0.0), (0.67, 1.05), (1.0, -0.33)],
-    crouch: 0.022,
-    bob: 0.015,
-    lowest: 0.04,
+    lift: &[(0.0, 0.0), (0.57, 0.0), (0.68, 0.055), (0.87, 0.025), (1.0, 0.0)],
+    tilt: &[(0.0, -0.35), (0.13, 0.0), (0.37, 0.0), (0.67, 1.0), (1.0, -0.35)],
+    crouch: 0.025,
+    bob: 0.018,
+    lowest: 0.0,
     sway: 0.02,
     twist: 0.1,
     lean: 0.04,
-    arm_swing: 0.35,
+    arm_swing: 0.32,
     elbow: 0.35,
 };
 
@@ -57,18 +57,18 @@ const RUN: Gait = Gait {
     frames: 20,
     speed: 3.5,
     toe_off: 0.35,
-    reach: 0.27,
+    reach: 0.28,
     narrowing: 0.025,
-    lift: &[(0.0, 0.0), (0.35, 0.0), (0.6, 0.3), (1.0, 0.0)],
-    tilt: &[(0.0, -0.15), (0.05, 0.0), (0.15, 0.0), (0.5, 1.5), (1.0, -0.15)],
-    crouch: 0.045,
-    bob: 0.035,
-    lowest: 0.16,
+    lift: &[(0.0, 0.0), (0.35, 0.0), (0.56, 0.21), (0.87, 0.1), (1.0, 0.0)],
+    tilt: &[(0.0, -0.2), (0.1, 0.0), (0.17, 0.0), (0.46, 1.45), (1.0, -0.2)],
+    crouch: 0.064,
+    bob: 0.03,
+    lowest: 0.14,
     sway: 0.01,
     twist: 0.14,
     lean: 0.2,
     arm_swing: 0.65,
-    elbow: 1.5,
+    elbow: 1.6,
 };
 
 pub(super) fn clips(skeleton: &Skeleton) -> Vec<RawClip> {
@@ -96,15 +96,15 @@ fn wave(body: &mut Posture<'_>, phase: f32) {
     stand(body, 0.4 * sine(phase), roll(-0.05 + 0.01 * beat(0.0)), roll(0.05) * pitch(-0.04));
     body.swing_arm(Side::Left, -0.04 + 0.08 * cosine(2.0 * phase), 0.3);
     // The arm is turned outwards, so that the elbow's hinge swings the hand from side to side with its palm forwards.
-    body.turn(Bone::Shoulder, Side::Right, roll(0.2));
-    body.turn(Bone::UpperArm, Side::Right, yaw(-0.35) * roll(1.55 + 0.06 * beat(-0.08)) * yaw(1.45));
-    body.turn(Bone::Forearm, Side::Right, pitch(-1.1 - 0.42 * beat(0.0)));
+    body.turn(Bone::Shoulder, Side::Right, roll(0.35));
+    body.turn(Bone::UpperArm, Side::Right, yaw(-0.35) * roll(1.6 + 0.06 * beat(-0.08)) * yaw(1.45));
+    body.turn(Bone::Forearm, Side::Right, pitch(-1.05 - 0.42 * beat(0.0)));
     body.turn(Bone::Hand, Side::Right, pitch(-0.25 * beat(0.15)));
 }
 
 /// Plants both feet, with the weight on the left one when `shift` is 1 and on the right when it is -1.
 fn stand(body: &mut Posture<'_>, shift: f32, chest: Quat, head: Quat) {
-    body.carry(vec3(0.025 * shift, -0.008, 0.01), roll(0.03 * shift), chest, head);
+    body.carry(vec3(0.025 * shift, -0.005, 0.01), roll(0.03 * shift), chest, head);
     for side in Side::BOTH {
         body.place_foot(side, Footing { offset: Vec3::X * 0.035, tilt: 0.0, splay: 0.15 });
     }
@@ -125,7 +125,7 @@ impl Gait {
         );
         for side in Side::BOTH {
             let phase = own_phase(side, phase);
-            let swing = -self.arm_swing * lead(phase) - 0.15 * self.elbow;
+            let swing = -self.arm_swing * lead(phase) - 0.12 * self.elbow - 0.04;
             body.swing_arm(side, swing, self.elbow - 0.2 * lead(phase - 0.06));
             body.place_foot(side, self.footing(phase));
         }
