@@ -3,6 +3,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// A hash of an asset's content, so that one file loaded twice gives the same skeleton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ContentId(u64);
 
 impl ContentId {

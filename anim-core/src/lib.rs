@@ -8,6 +8,7 @@
 
 mod bake;
 mod bounds;
+mod channels;
 mod clip;
 mod id;
 mod kernels;
@@ -28,7 +29,8 @@ mod transform;
 pub use glam;
 
 pub use bounds::Bounds;
-pub use clip::{Channel, Clip, ClipError, PoseKind, RawClip};
+pub use channels::Channels;
+pub use clip::{Channel, Clip, ClipError, Cue, CueKind, Marker, PoseKind, RawClip};
 pub use id::ContentId;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]

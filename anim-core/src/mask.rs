@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::id::Fingerprint;
 use crate::pose::{LANES, Plane, read_lane, write_lane};
 use crate::{ContentId, Curve, Joint, NameError, Skeleton};
 
@@ -22,6 +23,7 @@ pub enum MaskError {
 /// A weight from 0 to 1 for each joint and curve of a skeleton.
 #[derive(Debug)]
 pub struct Mask {
+    id: ContentId,
     skeleton: ContentId,
     pub(crate) joints: Vec<[Plane; 1]>,
     pub(crate) curves: Vec<[Plane; 1]>,
@@ -54,6 +56,7 @@ impl Mask {
     /// A mask from a weight for each joint, by [`Joint::index`], and each curve, by [`Curve::index`].
     pub fn from_weights(skeleton: &Skeleton, joints: &[f32], curves: &[f32]) -> Result<Arc<Self>, MaskError> {
         Ok(Arc::new(Self {
+            id: Fingerprint::default().id(skeleton.id()).slice(joints).slice(curves).finish(),
             skeleton: skeleton.id(),
             joints: planes("joints", joints, skeleton.joints().map(|joint| skeleton.joint_name(joint)))?,
             curves: planes("curves", curves, skeleton.curves().map(|curve| skeleton.curve_name(curve)))?,
@@ -71,6 +74,11 @@ impl Mask {
         let mut curves: Vec<_> = skeleton.curves().map(|curve| self.curve(curve)).collect();
         pattern::apply(skeleton, pattern, &mut joints, &mut curves)?;
         Self::from_weights(skeleton, &joints, &curves)
+    }
+
+    /// Equal for masks with equal content.
+    pub fn id(&self) -> ContentId {
+        self.id
     }
 
     /// The [`id`](Skeleton::id) of the skeleton that the mask is for.

@@ -2,7 +2,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
-use crate::{ContentId, Joint, Transform};
+use crate::{Channels, ContentId, Joint, Transform};
 
 /// How many joints or curves share a [`Plane`].
 pub(crate) const LANES: usize = 16;
@@ -88,6 +88,23 @@ impl Pose {
     #[inline]
     pub fn curves_mut(&mut self) -> &mut [f32] {
         &mut bytemuck::cast_slice_mut(&mut self.curves)[..self.curve_count.into()]
+    }
+
+    /// Takes the properties in `channels` from `other`.
+    ///
+    /// # Panics
+    /// If `other` is of another skeleton.
+    pub fn copy_channels(&mut self, other: &Self, channels: Channels) {
+        assert_eq!(self.skeleton, other.skeleton, "the poses are of different skeletons");
+        for channel in channels {
+            match channel {
+                Channels::ROTATION => self.rotations.copy_from_slice(&other.rotations),
+                Channels::TRANSLATION => self.translations.copy_from_slice(&other.translations),
+                Channels::SCALE => self.scales.copy_from_slice(&other.scales),
+                Channels::CURVES => self.curves.copy_from_slice(&other.curves),
+                _ => {}
+            }
+        }
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform, name};
 
 /// A joint of a [`Skeleton`]. Parents come before their children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Joint(pub(crate) u16);
 
 impl Joint {

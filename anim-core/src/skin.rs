@@ -58,8 +58,10 @@ impl Skin {
     }
 
     /// A skin of every joint, by [`Joint::index`], for a mesh that was modelled in the rest pose.
+    ///
+    /// A joint that is scaled to nothing at rest gets the identity.
     pub fn at_rest(skeleton: &Arc<Skeleton>) -> Result<Arc<Self>, SkinError> {
-        let invert = |matrix: JointMatrix| JointMatrix::from_mat4(matrix.to_mat4().as_dmat4().inverse().as_mat4());
+        let invert = |matrix: JointMatrix| matrix.inverse().unwrap_or_default();
         Self::new(skeleton, skeleton.joints().zip(skeleton.model_matrices(skeleton.rest()).into_iter().map(invert)))
     }
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 /// A time or a span of time, counted in 705,600,000ths of a second.
 ///
 /// A frame at any common rate is a whole number of ticks, so a clock made of them never drifts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "i64", into = "i64"))]
+#[repr(transparent)]
 pub struct Ticks(i64);
 
 /// A number of seconds that no clock can hold.
@@ -95,6 +97,18 @@ impl IntoTicks for Duration {
     #[inline]
     fn into_ticks(self) -> Result<Ticks, TimeError> {
         self.as_secs_f64().into_ticks()
+    }
+}
+
+impl From<i64> for Ticks {
+    fn from(count: i64) -> Self {
+        Self::new(count)
+    }
+}
+
+impl From<Ticks> for i64 {
+    fn from(time: Ticks) -> Self {
+        time.0
     }
 }
 

@@ -1,10 +1,11 @@
 use std::ops::{Add, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DMat3, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
 
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Transform {
     /// Applied last.
     pub translation: Vec3,
@@ -27,6 +28,31 @@ impl Transform {
     #[inline]
     pub fn to_matrix(&self) -> JointMatrix {
         JointMatrix(matrix_rows(1.0, self.rotation.to_array(), self.translation.to_array(), self.scale.to_array()))
+    }
+
+    /// The transform nearest to `matrix`, which is finite whenever `matrix` is.
+    ///
+    /// Shear is lost: the longest axis keeps its direction. A mirror becomes a negative scale in X, and axes of zero
+    /// length are given directions square to the others.
+    pub fn from_matrix(matrix: &JointMatrix) -> Self {
+        let mut axes = matrix.axes().map(|axis| axis.as_dvec3());
+        let mut scale = DVec3::from_array(axes.map(DVec3::length));
+        if axes[0].dot(axes[1].cross(axes[2])) < 0.0 {
+            (axes[0], scale.x) = (-axes[0], -scale.x);
+        }
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| scale[b].abs().total_cmp(&scale[a].abs()));
+        let [first, second, third] = order;
+        axes[first] = axes[first].normalize_or(DVec3::AXES[first]);
+        let along = axes[first];
+        let square_to_first =
+            |axis: DVec3| Some(axis - along * along.dot(axis)).filter(|square| square.length() > 1e-6);
+        let candidates = [axes[second].normalize_or_zero(), DVec3::AXES[second]];
+        axes[second] =
+            candidates.into_iter().find_map(square_to_first).unwrap_or(along.any_orthonormal_vector()).normalize();
+        axes[third] = axes[(third + 1) % 3].cross(axes[(third + 2) % 3]);
+        let rotation = DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize().as_quat();
+        Self { translation: matrix.translation(), rotation, scale: scale.as_vec3() }
     }
 
     /// Whether no part is NaN or infinite.
@@ -101,6 +127,12 @@ impl JointMatrix {
     #[inline]
     pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
         self.0.map(|[x, y, z, _]| Vec3::new(x, y, z).dot(vector)).into()
+    }
+
+    /// The matrix that undoes this one, unless this one flattens space.
+    pub fn inverse(&self) -> Option<Self> {
+        let matrix = self.to_mat4().as_dmat4();
+        Some(Self::from_mat4(matrix.try_inverse()?.as_mat4())).filter(Self::is_finite)
     }
 
     /// Whether no entry is NaN or infinite.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::id::Fingerprint;
 use crate::{Channel, Clip, ClipError, Kernels, Pose, PoseKind, RawClip, Ticks, Track, TrackError};
 
 /// An additive clip is baked from a baked one. This keeps the second error small beside the first.
@@ -16,15 +17,22 @@ impl Clip {
     pub fn additive(&self) -> Result<Arc<Self>, ClipError> {
         let mut first = Pose::default();
         Kernels::detect().sample(self, Ticks::ZERO, &mut first);
-        self.additive_to(&first)
+        self.difference(&first, Fingerprint::default())
     }
 
     /// This clip as a difference from `reference`: added to that pose at weight 1, it gives this clip again.
     ///
     /// Scale becomes a ratio, which is 1 along any axis where the reference's scale is zero.
     pub fn additive_to(&self, reference: &Pose) -> Result<Arc<Self>, ClipError> {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.slice(&reference.rotations).slice(&reference.translations).slice(&reference.scales);
+        fingerprint.slice(reference.curves());
+        self.difference(reference, fingerprint)
+    }
+
+    fn difference(&self, reference: &Pose, mut fingerprint: Fingerprint) -> Result<Arc<Self>, ClipError> {
         let clip = || self.name().to_owned();
-        if self.kind == PoseKind::Additive {
+        if self.kind() == PoseKind::Additive {
             return Err(ClipError::AlreadyAdditive { clip: clip() });
         }
         if reference.skeleton_id() != self.skeleton().id() {
@@ -38,7 +46,7 @@ impl Clip {
             let named = |error| ClipError::Track { clip: clip(), target: target.describe(self.skeleton()), error };
             subtract(channel, reference).map_err(named)?;
         }
-        Self::bake(&raw, &self.tolerance.scaled(TOLERANCE_SHARE))
+        Self::bake_as(fingerprint.id(self.keys.id).finish(), &raw, &self.keys.tolerance.scaled(TOLERANCE_SHARE))
     }
 
     fn rest_channels(&self) -> impl Iterator<Item = Channel> {

@@ -1,17 +1,19 @@
 mod additive;
+mod marker;
 mod raw;
 pub(crate) mod rows;
 mod unbake;
 
 use std::sync::Arc;
 
+pub use marker::{Cue, CueKind, Marker};
 pub use raw::{Channel, ClipError, PoseKind, RawClip};
 pub(crate) use raw::{Property, Target, with_track};
 use rows::Rows;
 
 use crate::id::Fingerprint;
 use crate::pose::write_lane;
-use crate::{ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
+use crate::{Channels, ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
 
 /// An animation baked for speed, within a [`Tolerance`] of its tracks at any time.
 ///
@@ -20,9 +22,18 @@ use crate::{ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
 #[derive(Debug)]
 pub struct Clip {
     id: ContentId,
+    duration: Ticks,
+    cues: Box<[Cue]>,
+    pub(crate) keys: Arc<Keys>,
+}
+
+/// All of a clip that a copy with other markers shares.
+#[derive(Debug)]
+pub(crate) struct Keys {
+    id: ContentId,
     name: Box<str>,
     kind: PoseKind,
-    duration: Ticks,
+    channels: Channels,
     tolerance: Tolerance,
     pub(crate) rows: Rows,
     /// The tracks that rows would miss or inflate.
@@ -32,39 +43,54 @@ pub struct Clip {
 impl Clip {
     /// Bakes `raw` for the skeleton of `tolerance`.
     pub fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
-        let (rows, exact) = bake::bake(raw, tolerance)?;
-        let ends = raw.channels.iter().map(|channel| with_track!(channel, track => track.times().end()));
-        let duration = ends.fold(raw.duration.max(Ticks::ZERO), Ticks::max);
-
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.id(tolerance.skeleton().id()).slice(raw.name.as_bytes()).value([duration.count(), raw.kind as i64]);
-        rows.hash(&mut fingerprint);
-        for channel in &exact {
-            let Target { property, index } = channel.target();
-            fingerprint.value([property as u16, index]);
-            with_track!(channel, track => {
-                let times: Vec<_> = track.times().iter().map(|time| time.count()).collect();
-                fingerprint.value(track.interpolation() as u8).slice(&times).slice(&track.hull().collect::<Vec<_>>());
-            });
-        }
-        let (id, name) = (fingerprint.finish(), raw.name.as_str().into());
-        Ok(Arc::new(Self { id, name, kind: raw.kind, duration, tolerance: tolerance.clone(), rows, exact }))
+        Self::bake_as(raw.fingerprint().id(tolerance.skeleton().id()).finish(), raw, tolerance)
     }
 
-    /// Equal for clips with equal content.
+    fn bake_as(id: ContentId, raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
+        let (rows, exact) = bake::bake(raw, tolerance)?;
+        let channels = raw.channels.iter().map(|channel| channel.target().property.flag()).collect();
+        let (name, tolerance) = (raw.name.as_str().into(), tolerance.clone());
+        let keys = Arc::new(Keys { id, name, kind: raw.kind, channels, tolerance, rows, exact });
+        Self::marked(keys, raw.end(), raw.markers.iter().cloned())
+    }
+
+    /// This clip with `markers` in place of its own. The two share their keys.
+    pub fn with_markers(&self, markers: impl IntoIterator<Item = Marker>) -> Result<Arc<Self>, ClipError> {
+        Self::marked(self.keys.clone(), self.duration, markers.into_iter())
+    }
+
+    fn marked(keys: Arc<Keys>, duration: Ticks, markers: impl Iterator<Item = Marker>) -> Result<Arc<Self>, ClipError> {
+        let cues = marker::cues(markers);
+        let mut fingerprint = Fingerprint::default();
+        for Marker { name, start, end } in cues.iter().map(|cue| &*cue.marker) {
+            if !(Ticks::ZERO <= *start && start <= end && *end <= duration) {
+                let (clip, marker) = (keys.name.to_string(), name.clone());
+                return Err(ClipError::Marker { clip, marker, start: *start, end: *end, duration });
+            }
+            fingerprint.slice(name.as_bytes()).value(*start).value(*end);
+        }
+        Ok(Arc::new(Self { id: fingerprint.id(keys.id).finish(), duration, cues, keys }))
+    }
+
+    /// Equal for clips made from equal tracks and markers, however finely they were baked.
     pub fn id(&self) -> ContentId {
         self.id
     }
 
     /// Its label.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.keys.name
     }
 
     /// Whether it gives whole or additive poses.
     #[inline]
     pub fn kind(&self) -> PoseKind {
-        self.kind
+        self.keys.kind
+    }
+
+    /// The properties that it has tracks for.
+    pub fn channels(&self) -> Channels {
+        self.keys.channels
     }
 
     /// Its length. It starts at zero, even if its first key is later.
@@ -73,51 +99,57 @@ impl Clip {
         self.duration
     }
 
+    /// Its markers, by their start.
+    pub fn markers(&self) -> impl Iterator<Item = &Arc<Marker>> {
+        self.cues.iter().filter(|cue| cue.kind != CueKind::End).map(|cue| &cue.marker)
+    }
+
+    /// Its markers' instants, starts and ends, in order.
+    #[inline]
+    pub fn cues(&self) -> &[Cue] {
+        &self.cues
+    }
+
     /// The skeleton that it animates.
     #[inline]
     pub fn skeleton(&self) -> &Arc<Skeleton> {
-        self.tolerance.skeleton()
+        self.keys.tolerance.skeleton()
     }
 
     /// How many of its tracks stayed exact. Each is sampled by itself, which is much slower than rows.
     pub fn exact_tracks(&self) -> usize {
-        self.exact.len()
+        self.keys.exact.len()
     }
 
     /// All the memory that the clip holds, its `Arc` included, apart from what it shares with its model.
     pub fn bytes(&self) -> usize {
-        let tracks: usize = self.exact.iter().map(|channel| with_track!(channel, track => track.heap_bytes())).sum();
-        let counts = 2 * size_of::<usize>();
-        counts + size_of::<Self>() + self.name.len() + self.rows.heap_bytes() + size_of_val(&*self.exact) + tracks
+        const COUNTS: usize = 2 * size_of::<usize>();
+        let Keys { name, rows, exact, .. } = &*self.keys;
+        let tracks =
+            exact.iter().map(|channel| size_of::<Channel>() + with_track!(channel, track => track.heap_bytes()));
+        let markers = self.markers().map(|marker| COUNTS + size_of::<Marker>() + marker.name.capacity());
+        let fixed = 2 * COUNTS + size_of::<(Self, Keys)>() + size_of_val(&*self.cues);
+        fixed + name.len() + rows.heap_bytes() + tracks.chain(markers).sum::<usize>()
     }
 
     /// The pose of whatever the clip leaves unkeyed.
     #[inline]
     pub(crate) fn base(&self) -> &Pose {
-        self.kind.base(self.skeleton())
+        self.kind().base(self.skeleton())
     }
 
     #[inline]
     pub(crate) fn sample_exact_tracks(&self, time: Ticks, pose: &mut Pose) {
-        for channel in &self.exact {
-            let index = channel.target().index.into();
-            match channel {
-                Channel::Rotation(_, track) => write_lane(&mut pose.rotations, index, track.sample(time).into()),
-                Channel::Translation(_, track) => write_lane(&mut pose.translations, index, track.sample(time).into()),
-                Channel::Scale(_, track) => write_lane(&mut pose.scales, index, track.sample(time).into()),
-                Channel::Curve(_, track) => write_lane(&mut pose.curves, index, [track.sample(time)]),
-            }
-        }
+        self.keys.exact.iter().for_each(|channel| sample_exactly(channel, time, pose));
     }
 }
 
-impl PoseKind {
-    /// The pose of this kind in which nothing is keyed.
-    #[inline]
-    pub fn base(self, skeleton: &Skeleton) -> &Pose {
-        match self {
-            Self::Whole => skeleton.rest(),
-            Self::Additive => skeleton.identity(),
-        }
+fn sample_exactly(channel: &Channel, time: Ticks, pose: &mut Pose) {
+    let index = channel.target().index.into();
+    match channel {
+        Channel::Rotation(_, track) => write_lane(&mut pose.rotations, index, track.sample(time).into()),
+        Channel::Translation(_, track) => write_lane(&mut pose.translations, index, track.sample(time).into()),
+        Channel::Scale(_, track) => write_lane(&mut pose.scales, index, track.sample(time).into()),
+        Channel::Curve(_, track) => write_lane(&mut pose.curves, index, [track.sample(time)]),
     }
 }

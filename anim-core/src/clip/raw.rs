@@ -1,6 +1,7 @@
 use glam::{Quat, Vec3};
 
-use crate::{Curve, Joint, Skeleton, Ticks, Track, TrackError};
+use crate::id::Fingerprint;
+use crate::{Channels, Curve, Joint, Marker, Pose, Skeleton, Ticks, Track, TrackError};
 
 /// A track and what it drives. Joint tracks are in local space.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,17 @@ pub(crate) enum Property {
     Translation,
     Scale,
     Curve,
+}
+
+impl Property {
+    pub(crate) fn flag(self) -> Channels {
+        match self {
+            Self::Rotation => Channels::ROTATION,
+            Self::Translation => Channels::TRANSLATION,
+            Self::Scale => Channels::SCALE,
+            Self::Curve => Channels::CURVES,
+        }
+    }
 }
 
 /// What a channel drives: a property, and the index of a joint or curve.
@@ -77,6 +89,17 @@ pub enum PoseKind {
     Additive,
 }
 
+impl PoseKind {
+    /// The pose of this kind in which nothing is keyed.
+    #[inline]
+    pub fn base(self, skeleton: &Skeleton) -> &Pose {
+        match self {
+            Self::Whole => skeleton.rest(),
+            Self::Additive => skeleton.identity(),
+        }
+    }
+}
+
 /// A clip as editable tracks, ready for [`Clip::bake`](crate::Clip::bake).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RawClip {
@@ -88,6 +111,8 @@ pub struct RawClip {
     pub duration: Ticks,
     /// At most one for each property of each joint, and for each curve.
     pub channels: Vec<Channel>,
+    /// In any order, each within the clip.
+    pub markers: Vec<Marker>,
 }
 
 /// Why tracks do not make a clip.
@@ -102,6 +127,8 @@ pub enum ClipError {
     TooLarge { clip: String, target: String },
     #[error("clip `{clip}`: {target}: {error}")]
     Track { clip: String, target: String, error: TrackError },
+    #[error("clip `{clip}` lasts {duration}, so it cannot have the marker `{marker}` from {start} to {end}")]
+    Marker { clip: String, marker: String, start: Ticks, end: Ticks, duration: Ticks },
     #[error("clip `{clip}` is additive already")]
     AlreadyAdditive { clip: String },
     #[error("clip `{clip}` and its reference pose are for different skeletons")]
@@ -111,4 +138,26 @@ pub enum ClipError {
 impl RawClip {
     /// The largest value that a channel can reach. Lengths are squared on the way to a palette, and must stay finite.
     pub const VALUE_LIMIT: f32 = 1e15;
+
+    pub(crate) fn end(&self) -> Ticks {
+        let ends = self.channels.iter().map(|channel| with_track!(channel, track => track.times().end()));
+        ends.fold(self.duration.max(Ticks::ZERO), Ticks::max)
+    }
+
+    /// Of everything but the markers.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.slice(self.name.as_bytes()).value(self.end()).value(self.kind as u8);
+        for channel in &self.channels {
+            let Target { property, index } = channel.target();
+            fingerprint.value([property as u16, index]);
+            with_track!(channel, track => {
+                fingerprint.value(track.interpolation() as u8).slice(track.times()).slice(track.values());
+                for key in track.tangents() {
+                    fingerprint.value(key.arriving).value(key.leaving);
+                }
+            });
+        }
+        fingerprint
+    }
 }

@@ -3,7 +3,6 @@
 use glam::{Quat, Vec3};
 
 use crate::Ticks;
-use crate::id::Fingerprint;
 use crate::pose::LANES;
 
 /// The bytes that the sampler reads at once. The keys end with as many spare ones.
@@ -125,16 +124,6 @@ impl<const N: usize, const P: usize> Groups<N, P> {
     fn heap_bytes(&self) -> usize {
         size_of_val(&*self.moving) + size_of_val(&*self.still)
     }
-
-    fn hash(&self, fingerprint: &mut Fingerprint) {
-        fingerprint.value([self.moving.len() as u32, self.still.len() as u32]);
-        for group in &self.moving {
-            fingerprint.value(group.block).slice(&group.origin).value(group.step).value(group.spread);
-        }
-        for group in &self.still {
-            fingerprint.value(group.block).slice(&group.planes);
-        }
-    }
 }
 
 /// Everything of a clip that the SIMD sampler reads.
@@ -158,15 +147,6 @@ impl Rows {
     pub(crate) fn heap_bytes(&self) -> usize {
         let groups = self.rotations.heap_bytes() + self.translations.heap_bytes() + self.scales.heap_bytes();
         self.keys.len() + groups + self.curves.heap_bytes()
-    }
-
-    pub(crate) fn hash(&self, fingerprint: &mut Fingerprint) {
-        let Axis { start, span, intervals, glide, .. } = self.axis;
-        fingerprint.value([start.count(), span.count()]).value(intervals).value(glide).slice(&self.keys);
-        self.rotations.hash(fingerprint);
-        self.translations.hash(fingerprint);
-        self.scales.hash(fingerprint);
-        self.curves.hash(fingerprint);
     }
 }
 

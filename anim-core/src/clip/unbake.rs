@@ -9,7 +9,7 @@ use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Track};
 impl Clip {
     /// The clip as editable tracks: a key for each row of whatever moves, and one key for whatever else is not at rest.
     pub fn to_raw(&self) -> RawClip {
-        let (rows, base) = (&self.rows, self.base());
+        let (rows, base) = (&self.keys.rows, self.base());
         let joints = self.skeleton().joints().len();
         let rotations = self.tracks(&rows.rotations, &base.rotations, joints, unproject, Quat::from_array);
         let translations = self.tracks(&rows.translations, &base.translations, joints, Vec3::from, Vec3::from);
@@ -19,11 +19,12 @@ impl Clip {
             .chain(translations.map(|(index, track)| Channel::Translation(Joint(index), track)))
             .chain(scales.map(|(index, track)| Channel::Scale(Joint(index), track)))
             .chain(curves.map(|(index, track)| Channel::Curve(Curve(index), track)))
-            .chain(self.exact.iter().cloned());
+            .chain(self.keys.exact.iter().cloned());
         // An exact track comes last, and so replaces whatever its lane holds.
         let by_target: BTreeMap<_, _> = channels.map(|channel| (channel.target(), channel)).collect();
         let channels = by_target.into_values().collect();
-        RawClip { name: self.name().into(), kind: self.kind, duration: self.duration, channels }
+        let markers = self.markers().map(|marker| (**marker).clone()).collect();
+        RawClip { name: self.name().into(), kind: self.kind(), duration: self.duration, channels, markers }
     }
 
     fn tracks<T: Keyable + PartialEq, const N: usize, const P: usize>(
@@ -35,14 +36,14 @@ impl Clip {
         from_pose: impl Fn([f32; P]) -> T,
     ) -> impl Iterator<Item = (u16, Track<T>)> {
         const CHECKED: &str = "baking checked these keys";
-        let axis = self.rows.axis;
+        let axis = self.keys.rows.axis;
         let times = KeyTimes::new(axis.times()).expect(CHECKED);
         let lanes = |block: u16| (usize::from(block) * LANES..count).take(LANES).enumerate();
         let mut tracks = Vec::new();
         let mut constants = Vec::new();
         for group in &groups.moving {
             for (lane, index) in lanes(group.block) {
-                let mut values = (0..axis.rows()).map(|row| from_row(group.decode(self.rows.row(row), lane)));
+                let mut values = (0..axis.rows()).map(|row| from_row(group.decode(self.keys.rows.row(row), lane)));
                 if group.moves(lane) {
                     let new = if axis.is_stepped() { Track::step } else { Track::linear };
                     tracks.push((index as u16, new(times.clone(), values.collect()).expect(CHECKED)));

@@ -8,7 +8,7 @@ use crate::{Mask, Pose};
 
 /// How a layer's joint changes the one beneath it.
 pub(super) trait Mix: Copy {
-    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S>;
+    fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S>;
     fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
     fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
 }
@@ -19,8 +19,8 @@ pub(super) struct Towards;
 
 impl Mix for Towards {
     #[inline(always)]
-    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S> {
-        renormalized::<S>(slerp.between(simd, base, layer))
+    fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S> {
+        renormalized::<S>(Slerp::at(simd, weight).between(simd, base, layer))
     }
 
     #[inline(always)]
@@ -36,13 +36,29 @@ impl Mix for Towards {
 
 /// Applies the layer as a difference.
 #[derive(Clone, Copy)]
-pub(super) struct Plus;
+pub(super) struct Plus {
+    /// The slerp series only holds up to a weight of 1, so a larger one is applied in this many parts.
+    parts: u8,
+}
+
+impl Plus {
+    #[inline]
+    pub(super) fn for_weight(weight: f32) -> Self {
+        Self { parts: if weight > 1.0 { (weight as u8).saturating_add(1) } else { 1 } }
+    }
+}
 
 impl Mix for Plus {
     #[inline(always)]
-    fn rotations<S: Simd>(simd: S, base: Quats<S>, layer: Quats<S>, slerp: &Slerp<S>) -> Quats<S> {
+    fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S> {
         let zero = splat(simd, 0.0);
-        renormalized::<S>(product::<S>(base, slerp.between(simd, [zero, zero, zero, splat(simd, 1.0)], layer)))
+        let slerp = Slerp::at(simd, weight * (1.0 / f32::from(self.parts)));
+        let part = slerp.between(simd, [zero, zero, zero, splat(simd, 1.0)], layer);
+        let mut turned = renormalized::<S>(product::<S>(base, part));
+        for _ in 1..self.parts {
+            turned = renormalized::<S>(product::<S>(turned, part));
+        }
+        turned
     }
 
     #[inline(always)]
@@ -57,17 +73,18 @@ impl Mix for Plus {
 }
 
 #[simd]
-pub(super) fn mix<S: Simd, M: Mix>(simd: S, _: M, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
+pub(super) fn mix<S: Simd, M: Mix>(simd: S, mix: M, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
     // Two copies of the loop, so that the one with no mask works out its slerp series only once.
     match mask {
-        None => mix_by::<S, M>(simd, pose, layer, weight, None, None),
-        Some(mask) => mix_by::<S, M>(simd, pose, layer, weight, Some(&mask.joints), Some(&mask.curves)),
+        None => mix_by(simd, mix, pose, layer, weight, None, None),
+        Some(mask) => mix_by(simd, mix, pose, layer, weight, Some(&mask.joints), Some(&mask.curves)),
     }
 }
 
 #[inline(always)]
 fn mix_by<S: Simd, M: Mix>(
     simd: S,
+    mix: M,
     pose: &mut Pose,
     layer: &Pose,
     weight: f32,
@@ -82,7 +99,7 @@ fn mix_by<S: Simd, M: Mix>(
         for lane in starts::<S>() {
             let weight = weights(simd, weight, joints, block, lane);
             let (base, by) = (load_all(simd, rotation, lane), load_all(simd, by_rotation, lane));
-            store_all::<S, 4>(M::rotations(simd, base, by, &Slerp::at(simd, weight)), rotation, lane);
+            store_all::<S, 4>(mix.rotations(simd, base, by, weight), rotation, lane);
             for (base, by) in translation.iter_mut().zip(by_translation) {
                 store::<S>(M::offset::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
             }

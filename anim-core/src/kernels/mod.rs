@@ -47,7 +47,7 @@ impl Kernels {
     pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
         let base = clip.base();
         pose.take_shape(base);
-        dispatch!(self.token, simd => sample::sample(simd, &clip.rows, base, time, pose));
+        dispatch!(self.token, simd => sample::sample(simd, &clip.keys.rows, base, time, pose));
         clip.sample_exact_tracks(time, pose);
     }
 
@@ -66,14 +66,15 @@ impl Kernels {
         }
     }
 
-    /// Applies the additive pose `delta` to `pose` by `weight`, from 0 to 1, times the mask.
+    /// Applies the additive pose `delta` to `pose` by `weight` times the mask. A weight above 1 exaggerates it, and
+    /// costs in proportion.
     ///
     /// # Panics
     /// If the poses and the mask are not all for one skeleton.
     #[inline]
     pub fn add(self, pose: &mut Pose, delta: &Pose, weight: f32, mask: Option<&Mask>) {
         assert_one_skeleton(pose, delta, mask);
-        dispatch!(self.token, simd => blend::mix(simd, blend::Plus, pose, delta, weight, mask));
+        dispatch!(self.token, simd => blend::mix(simd, blend::Plus::for_weight(weight), pose, delta, weight, mask));
     }
 
     /// Writes each slot's model matrix times its inverse bind matrix.
@@ -97,6 +98,30 @@ impl Kernels {
         assert_eq!(morph_weights.len(), mesh.morph_reach().len(), "there must be one weight for each morph target");
         assert_eq!(out.len(), mesh.positions().len(), "there must be one place for each vertex");
         dispatch!(self.token, simd => skinning::skin(simd, &mesh.packets, palette, morph_weights, out));
+    }
+}
+
+impl Kernels {
+    /// Asks for the memory at `addresses` to be cached, for a caller that visits scattered data. Any address is safe.
+    #[inline]
+    pub fn prefetch(self, addresses: std::ops::Range<usize>) {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                fearless_simd::kernel!(
+                    #[inline]
+                    fn lines(_sse2: Sse2, start: usize, end: usize) {
+                        for line in start / 64..end.div_ceil(64) {
+                            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(line * 64));
+                        }
+                    }
+                );
+                if let Some(sse2) = Level::baseline().as_sse2() {
+                    lines(sse2, addresses.start, addresses.end);
+                }
+            }
+            _ => drop(addresses),
+        }
     }
 }
 
