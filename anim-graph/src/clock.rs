@@ -1,0 +1,97 @@
+use anim_core::Ticks;
+
+use crate::GraphError;
+
+pub(crate) const RATE_LIMIT: f32 = 1e6;
+
+/// A time in 2⁻³² ticks. A rate times a step is a whole number of these, so however time is cut, a clock agrees.
+pub(crate) type Fine = i128;
+
+const FRACTION_BITS: u32 = 32;
+
+#[inline]
+pub(crate) fn fine(time: Ticks) -> Fine {
+    Fine::from(time.count()) << FRACTION_BITS
+}
+
+/// How fast a clock runs, as a multiple of the time that it is given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "f32", into = "f32"))]
+pub(crate) struct Rate(f32);
+
+impl Rate {
+    pub(crate) const ONE: Self = Self(1.0);
+
+    /// The distance covered in one tick.
+    #[inline]
+    pub(crate) fn per_tick(self) -> Fine {
+        ((self.0 * (1_u64 << FRACTION_BITS) as f32) as i64).into()
+    }
+
+    /// `step` at this rate. `spare` carries the fraction of a tick from one step to the next.
+    pub(crate) fn apply(self, step: Ticks, spare: &mut u32) -> Ticks {
+        let scaled = self.per_tick() * Fine::from(step.count()) + Fine::from(*spare);
+        *spare = scaled as u32;
+        Ticks::new((scaled >> FRACTION_BITS).try_into().unwrap_or(i64::MAX))
+    }
+
+    /// The time that [`apply`](Self::apply) turns into `scaled`.
+    pub(crate) fn undo(self, scaled: Ticks) -> Ticks {
+        self.ticks_to_cover(fine(scaled))
+    }
+
+    /// The first whole tick by which `distance` is covered, in either direction.
+    pub(crate) fn ticks_to_cover(self, distance: Fine) -> Ticks {
+        let ticks = (distance.max(0) as u128).div_ceil(self.per_tick().unsigned_abs().max(1));
+        Ticks::new(ticks.try_into().unwrap_or(i64::MAX))
+    }
+}
+
+impl TryFrom<f32> for Rate {
+    type Error = GraphError;
+
+    fn try_from(rate: f32) -> Result<Self, GraphError> {
+        if rate.abs() <= RATE_LIMIT { Ok(Self(rate)) } else { Err(GraphError::Rate { rate }) }
+    }
+}
+
+impl From<Rate> for f32 {
+    fn from(rate: Rate) -> Self {
+        rate.0
+    }
+}
+
+/// A time and the rate at which it runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Clock {
+    time: Ticks,
+    fraction: u32,
+    pub(crate) rate: Rate,
+}
+
+impl Clock {
+    pub(crate) const START: Self = Self { time: Ticks::ZERO, fraction: 0, rate: Rate::ONE };
+
+    #[inline]
+    pub(crate) fn position(&self) -> Fine {
+        fine(self.time) | Fine::from(self.fraction)
+    }
+
+    #[inline]
+    pub(crate) fn set_position(&mut self, position: Fine) {
+        (self.time, self.fraction) = (Ticks::new((position >> FRACTION_BITS) as i64), position as u32);
+    }
+
+    /// The time, within a span that starts at zero.
+    #[inline]
+    pub(crate) fn time_within(&self, length: Ticks) -> Ticks {
+        self.time.max(Ticks::ZERO).min(length)
+    }
+}
+
+impl std::hash::Hash for Clock {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.position(), self.rate.0.to_bits()).hash(state);
+    }
+}

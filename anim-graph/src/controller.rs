@@ -1,0 +1,167 @@
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use anim_core::{Channels, ContentId, PoseKind, Skeleton, Ticks};
+
+use crate::graph::Nodes;
+use crate::handle::NodeKey;
+use crate::{AnyHandle, GraphError, Recorder, Slot, Step, WiringError};
+
+/// One node of a [`Graph`](crate::Graph).
+///
+/// A controller holds parameters and time. The graph holds its inputs, and it knows them only by position. It never
+/// touches a pose: it records operations for an evaluator to run.
+///
+/// Implement this, and `Clone`, for a controller of your own, and add it through [`Unwired::new`].
+pub trait Controller: Any + Debug + Send + Sync {
+    /// The name of its type, for people.
+    fn kind(&self) -> &'static str {
+        type_name::<Self>()
+    }
+
+    /// Checks that it can work with `inputs`, and says what it gives. The graph asks at every rewiring.
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError>;
+
+    /// Records the operations that make its pose.
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot;
+
+    /// Feeds `hasher` everything that can change its poses or events.
+    fn hash_state(&self, hasher: &mut dyn Hasher);
+
+    /// Moves its own clock. The graph runs its inputs afterwards.
+    #[inline]
+    fn advance(&mut self, _step: &mut Step<'_>) {}
+
+    /// How long until it next has an event to report, if nothing is changed meanwhile.
+    fn time_to_next_event(&self) -> Option<Ticks> {
+        None
+    }
+
+    /// How much input number `input` of `count` contributes, or `None` if this controller does not run it.
+    #[inline]
+    fn input_weight(&self, _input: usize, _count: usize) -> Option<f32> {
+        Some(1.0)
+    }
+
+    /// The properties that it animates, given those that the inputs it runs animate.
+    fn channels(&self, inputs: Channels) -> Channels {
+        inputs
+    }
+
+    /// Its clock, if it has one.
+    fn clock(&self) -> Option<&dyn Clocked> {
+        None
+    }
+
+    /// Its clock, to change.
+    fn clock_mut(&mut self) -> Option<&mut dyn Clocked> {
+        None
+    }
+}
+
+/// The last segment of a type's path.
+pub(crate) fn type_name<T: ?Sized>() -> &'static str {
+    let path = std::any::type_name::<T>();
+    let before_generics = &path[..path.find('<').unwrap_or(path.len())];
+    &path[before_generics.rfind("::").map_or(0, |colons| colons + 2)..]
+}
+
+/// A controller's own time, as [`Graph::set_time`](crate::Graph::set_time) and its like reach it.
+pub trait Clocked {
+    /// The current time.
+    fn time(&self) -> Ticks;
+
+    /// Jumps to `time`, with no events for what lies between.
+    fn seek(&mut self, time: Ticks);
+
+    /// How fast it runs.
+    fn rate(&self) -> f32;
+
+    /// Sets how fast it runs. The graph has checked that `rate` is finite and within ±1e6.
+    fn set_rate(&mut self, rate: f32) -> Result<(), GraphError>;
+}
+
+/// What a controller gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature<'a> {
+    /// The skeleton of its pose.
+    pub skeleton: &'a Arc<Skeleton>,
+    /// Whether that pose is whole or additive.
+    pub kind: PoseKind,
+}
+
+impl Signature<'_> {
+    /// Checks that this, the signature of input number `input`, is `expected`.
+    #[inline]
+    pub fn expect(self, input: usize, expected: Signature<'_>) -> Result<(), WiringError> {
+        if self.skeleton.id() != expected.skeleton.id() {
+            Err(WiringError::ForeignInput { input })
+        } else if self.kind != expected.kind {
+            Err(WiringError::WrongKind { input, found: self.kind, expected: expected.kind })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks that an `asset`, such as a mask, was made for this skeleton.
+    pub fn expect_asset(self, asset: &'static str, skeleton: ContentId) -> Result<(), WiringError> {
+        if skeleton == self.skeleton.id() { Ok(()) } else { Err(WiringError::ForeignAsset { asset }) }
+    }
+}
+
+/// The inputs that a controller is being wired to.
+pub struct Inputs<'a> {
+    pub(crate) nodes: &'a Nodes,
+    pub(crate) keys: &'a [NodeKey],
+}
+
+impl<'a> Inputs<'a> {
+    /// How many there are.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Checks that there are exactly `count`.
+    #[inline]
+    pub fn expect_count(&self, count: usize) -> Result<&Self, WiringError> {
+        if self.count() == count { Ok(self) } else { Err(WiringError::InputCount { given: self.count() }) }
+    }
+
+    /// What input number `input` gives.
+    #[inline]
+    pub fn get(&self, input: usize) -> Result<Signature<'a>, WiringError> {
+        let key = self.keys.get(input).ok_or(WiringError::InputCount { given: self.count() })?;
+        Ok(self.nodes[*key].signature())
+    }
+
+    /// What they all give: there must be at least one, and they must agree.
+    #[inline]
+    pub fn common(&self) -> Result<Signature<'a>, WiringError> {
+        let first = self.get(0)?;
+        (1..self.count()).try_for_each(|input| self.get(input)?.expect(input, first))?;
+        Ok(first)
+    }
+}
+
+/// A controller with the inputs that it asks for, on its way into [`Graph::add`](crate::Graph::add).
+#[derive(Clone, Debug)]
+#[must_use = "a controller does nothing until it is added to a graph"]
+pub struct Unwired<C> {
+    pub(crate) controller: C,
+    pub(crate) inputs: Vec<AnyHandle>,
+}
+
+impl<C: Controller> Unwired<C> {
+    /// Pairs a controller of your own with its inputs.
+    pub fn new(controller: C, inputs: impl IntoIterator<Item = impl Into<AnyHandle>>) -> Self {
+        Self { controller, inputs: inputs.into_iter().map(Into::into).collect() }
+    }
+
+    /// A controller with no inputs.
+    pub fn leaf(controller: C) -> Self {
+        Self { controller, inputs: Vec::new() }
+    }
+}

@@ -1,0 +1,186 @@
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use anim_core::{Channels, Clip, IntoTicks, Ticks, TimeError};
+
+use crate::clock::{Clock, Fine, fine};
+use crate::playhead::{LOOP_LIMIT, Playhead, Progress};
+use crate::{
+    Clocked, Controller, Graph, GraphError, Handle, Inputs, Playback, Recorder, Signature, Slot, Step, Unwired,
+    WiringError,
+};
+
+/// Plays one clip.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct InterpolatorController {
+    #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
+    clip: Arc<Clip>,
+    clock: Clock,
+    playback: Playback,
+    progress: Progress,
+}
+
+impl InterpolatorController {
+    /// The most loops of one clip that one step reports in full. See [`EventKind::LoopsSkipped`](crate::EventKind).
+    pub const LOOP_LIMIT: u32 = LOOP_LIMIT;
+
+    /// Plays `clip` from its start, at rate 1.
+    pub fn new(clip: &Arc<Clip>, playback: Playback) -> Unwired<Self> {
+        Unwired::leaf(Self { clip: clip.clone(), clock: Clock::START, playback, progress: Progress::Fresh })
+    }
+
+    /// Plays `clip` over and over.
+    pub fn looping(clip: &Arc<Clip>) -> Unwired<Self> {
+        Self::new(clip, Playback::Loop)
+    }
+
+    /// Plays `clip` to its end, and holds the last frame.
+    pub fn once(clip: &Arc<Clip>) -> Unwired<Self> {
+        Self::new(clip, Playback::Once)
+    }
+
+    /// What it plays. [`Graph::set_clip`] changes it.
+    pub fn clip(&self) -> &Arc<Clip> {
+        &self.clip
+    }
+
+    /// What it does at the clip's end.
+    pub fn playback(&self) -> Playback {
+        self.playback
+    }
+
+    /// Sets what it does at the clip's end.
+    pub fn set_playback(&mut self, playback: Playback) {
+        self.playback = playback;
+    }
+
+    /// Whether it plays once and has reported its end.
+    pub fn is_finished(&self) -> bool {
+        self.progress == Progress::Finished
+    }
+
+    /// Where it is in the clip.
+    #[inline]
+    #[doc(alias = "currentTime")]
+    pub fn time(&self) -> Ticks {
+        self.clock.time_within(self.clip.duration())
+    }
+
+    /// Jumps to `time`, which wraps if the clip loops and is clamped otherwise.
+    ///
+    /// Nothing fires for the jump. A marker at exactly `time` fires in the next step.
+    #[inline]
+    #[doc(alias = "setTime")]
+    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), TimeError> {
+        time.into_ticks().map(|time| self.seek(time))
+    }
+
+    /// How fast it plays.
+    pub fn rate(&self) -> f32 {
+        self.clock.rate.into()
+    }
+
+    /// Sets how fast it plays: 0 pauses it, and a negative rate plays it backwards.
+    #[doc(alias = "setRate")]
+    pub fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
+        rate.try_into().map(|rate| self.clock.rate = rate)
+    }
+
+    fn playhead(&self) -> Playhead<'_> {
+        Playhead::new(&self.clip, self.playback, self.clock, self.progress)
+    }
+
+    #[inline(never)]
+    fn advance_with_events(&mut self, step: &mut Step<'_>) {
+        (self.clock, self.progress) = self.playhead().advance(step);
+    }
+}
+
+impl Graph {
+    /// Has an interpolator play another clip from its start. Its rate stays.
+    #[doc(alias = "setAnimation")]
+    pub fn set_clip(
+        &mut self,
+        handle: Handle<InterpolatorController>,
+        clip: &Arc<Clip>,
+        playback: Playback,
+    ) -> Result<(), GraphError> {
+        let mut new = InterpolatorController::new(clip, playback);
+        new.controller.clock.rate = self.get(handle)?.clock.rate;
+        self.replace(handle, new)
+    }
+}
+
+impl Controller for InterpolatorController {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.expect_count(0)?;
+        Ok(Signature { skeleton: self.clip.skeleton(), kind: self.clip.kind() })
+    }
+
+    #[inline]
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        plan.sample(&self.clip, self.time())
+    }
+
+    fn hash_state(&self, mut hasher: &mut dyn Hasher) {
+        (self.clip.id(), self.clock, self.playback as u8, self.progress as u8).hash(&mut hasher);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, step: &mut Step<'_>) {
+        let (from, length) = (self.clock.position(), fine(self.clip.duration()));
+        let to = from + self.clock.rate.per_tick() * Fine::from(step.duration().count());
+        // Most steps stay inside a clip, and meet nothing.
+        if 0 < from.min(to) && from.max(to) < length && from != to && self.clip.cues().is_empty() {
+            self.clock.set_position(to);
+            self.progress = Progress::Running;
+            step.mark_changed();
+        } else {
+            self.advance_with_events(step);
+        }
+    }
+
+    fn time_to_next_event(&self) -> Option<Ticks> {
+        self.playhead().time_to_next_event()
+    }
+
+    fn channels(&self, _: Channels) -> Channels {
+        self.clip.channels()
+    }
+
+    fn clock(&self) -> Option<&dyn Clocked> {
+        Some(self)
+    }
+
+    fn clock_mut(&mut self) -> Option<&mut dyn Clocked> {
+        Some(self)
+    }
+}
+
+impl Clocked for InterpolatorController {
+    fn time(&self) -> Ticks {
+        self.time()
+    }
+
+    #[inline]
+    fn seek(&mut self, time: Ticks) {
+        let length = self.clip.duration();
+        let clamped = time.clamp(Ticks::ZERO, length);
+        let wraps = time != clamped && self.playback == Playback::Loop && length > Ticks::ZERO;
+        let time = if wraps { Ticks::new(time.count().rem_euclid(length.count())) } else { clamped };
+        // Setting the time that it has must not fire that time's events again.
+        if time != self.time() {
+            self.progress = Progress::Fresh;
+        }
+        self.clock.set_position(fine(time));
+    }
+
+    fn rate(&self) -> f32 {
+        self.rate()
+    }
+
+    fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
+        self.set_rate(rate)
+    }
+}

@@ -1,0 +1,110 @@
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anim_core::{JointMatrix, Skin};
+
+use super::Character;
+
+slotmap::new_key_type! {
+    /// A [`Batch`] of a crowd, for as long as it has characters.
+    pub struct BatchId;
+}
+
+/// The characters of a crowd that have the same skins, with their palettes in one contiguous run.
+///
+/// A character keeps its index until it is despawned or changes skin. A new one takes the lowest free index.
+#[derive(Debug)]
+pub struct Batch {
+    pub(super) skins_key: u64,
+    skins: Vec<Arc<Skin>>,
+    palette_len: usize,
+    pub(super) members: Vec<Option<Character>>,
+    /// Vacant indices, and perhaps some past the end, from before it shrank.
+    vacant: BinaryHeap<Reverse<u32>>,
+    pub(super) palettes: Vec<JointMatrix>,
+}
+
+impl Batch {
+    pub(super) fn for_character(character: &Character) -> Self {
+        let (skins, palette_len) = (character.skins().cloned().collect(), character.palette_len());
+        let (members, vacant, palettes) = Default::default();
+        Self { skins_key: character.skins_key(), skins, palette_len, members, vacant, palettes }
+    }
+
+    /// The skins of each of its characters, in the order that their palettes follow one another.
+    pub fn skins(&self) -> &[Arc<Skin>] {
+        &self.skins
+    }
+
+    /// How many matrices each character has, over all its skins.
+    #[inline]
+    pub fn palette_len(&self) -> usize {
+        self.palette_len
+    }
+
+    /// One more than its highest index in use.
+    #[inline]
+    pub fn index_count(&self) -> usize {
+        self.members.len()
+    }
+
+    /// How many matrices the whole batch has, those of vacant indices included.
+    #[inline]
+    pub fn matrix_count(&self) -> usize {
+        self.index_count() * self.palette_len
+    }
+
+    /// Its characters, each with its index.
+    pub fn characters(&self) -> impl Iterator<Item = (usize, &Character)> {
+        self.members.iter().enumerate().filter_map(|(index, member)| Some((index, member.as_ref()?)))
+    }
+
+    /// Every palette as of the last [`Crowd::evaluate`](crate::Crowd::evaluate). Vacant indices hold old values.
+    pub fn palettes(&self) -> &[JointMatrix] {
+        &self.palettes
+    }
+
+    /// Where the character at `index` has its matrices.
+    #[inline]
+    pub fn matrices(&self, index: usize) -> Range<usize> {
+        index * self.palette_len..(index + 1) * self.palette_len
+    }
+
+    pub(super) fn insert(&mut self, character: Character) -> u32 {
+        match self.vacant.pop().filter(|&Reverse(index)| (index as usize) < self.members.len()) {
+            Some(Reverse(index)) => {
+                self.members[index as usize] = Some(character);
+                index
+            }
+            None => {
+                self.vacant.clear();
+                self.members.push(Some(character));
+                self.members.len() as u32 - 1
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, index: u32) -> Option<Character> {
+        let character = self.members[index as usize].take();
+        self.vacant.push(Reverse(index));
+        while self.members.pop_if(|member| member.is_none()).is_some() {}
+        character
+    }
+}
+
+/// A clone has no palettes until it is evaluated, so a snapshot is only the characters' state.
+impl Clone for Batch {
+    fn clone(&self) -> Self {
+        let (skins, members, vacant) = (self.skins.clone(), self.members.clone(), self.vacant.clone());
+        Self { skins, members, vacant, palettes: Vec::new(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.skins_key, self.palette_len) = (source.skins_key, source.palette_len);
+        self.skins.clone_from(&source.skins);
+        self.members.clone_from(&source.members);
+        self.vacant.clone_from(&source.vacant);
+    }
+}

@@ -1,0 +1,108 @@
+use std::ops::{Deref, DerefMut, Range};
+
+use crate::clock::Rate;
+use crate::handle::Stamp;
+use crate::{Graph, GraphError};
+
+slotmap::new_key_type! {
+    pub(super) struct CharacterKey;
+}
+
+/// A character in a [`Crowd`](crate::Crowd), and in every clone made of that crowd afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CharacterId {
+    pub(super) key: CharacterKey,
+    pub(super) stamp: Stamp,
+}
+
+/// Whether a crowd evaluates a character.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Visibility {
+    /// Its palettes are kept up to date.
+    #[default]
+    Visible,
+    /// Its time and events go on, and its palettes are left as they are.
+    Hidden,
+}
+
+/// A [`Graph`] in a crowd, which it dereferences to, with the crowd's settings for it.
+#[derive(Debug)]
+pub struct Character {
+    pub(super) graph: Graph,
+    pub(super) id: CharacterId,
+    pub(super) visibility: Visibility,
+    pub(super) time_scale: Rate,
+    /// What scaling left over of a tick, so that a scaled clock does not depend on how time is cut.
+    pub(super) spare_time: u32,
+    /// Where its controllers were when last seen, for prefetching.
+    pub(super) addresses: Range<usize>,
+}
+
+impl Character {
+    pub(super) fn new(id: CharacterId, mut graph: Graph) -> Self {
+        graph.forget_events();
+        graph.mark_dirty();
+        let addresses = graph.addresses();
+        Self { graph, id, visibility: Visibility::Visible, time_scale: Rate::ONE, spare_time: 0, addresses }
+    }
+
+    /// Its handle in the crowd.
+    #[inline]
+    pub fn id(&self) -> CharacterId {
+        self.id
+    }
+
+    /// Whether the crowd evaluates it.
+    #[inline]
+    pub fn visibility(&self) -> Visibility {
+        self.visibility
+    }
+
+    /// Hides or shows it.
+    pub fn set_visibility(&mut self, visibility: Visibility) {
+        self.visibility = visibility;
+    }
+
+    /// What the crowd's steps are multiplied by for this character.
+    pub fn time_scale(&self) -> f32 {
+        self.time_scale.into()
+    }
+
+    /// Slows, speeds up or, at 0, freezes the whole character. It cannot be negative.
+    pub fn set_time_scale(&mut self, scale: f32) -> Result<(), GraphError> {
+        if scale < 0.0 {
+            return Err(GraphError::NegativeTimeScale { scale });
+        }
+        scale.try_into().map(|scale| self.time_scale = scale)
+    }
+}
+
+impl Clone for Character {
+    fn clone(&self) -> Self {
+        let graph = self.graph.clone();
+        Self { addresses: graph.addresses(), graph, ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.graph.clone_from(&source.graph);
+        (self.id, self.visibility) = (source.id, source.visibility);
+        (self.time_scale, self.spare_time) = (source.time_scale, source.spare_time);
+        self.addresses = self.graph.addresses();
+    }
+}
+
+impl Deref for Character {
+    type Target = Graph;
+
+    #[inline]
+    fn deref(&self) -> &Graph {
+        &self.graph
+    }
+}
+
+impl DerefMut for Character {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Graph {
+        &mut self.graph
+    }
+}

@@ -1,0 +1,113 @@
+//! What a crowd does to a run of its characters.
+
+use anim_core::{JointMatrix, Kernels, Ticks};
+
+use super::workers::{Job, Worker};
+use super::{Character, CrowdEvent, PaletteSink, Visibility};
+use crate::clock::Rate;
+
+/// Asks early for the controllers of the character `distance` ahead, since every graph is an allocation of its own.
+#[inline]
+fn prefetch(kernels: Kernels, members: &[Option<Character>], distance: usize) {
+    if let Some(Some(character)) = members.get(distance) {
+        kernels.prefetch(character.addresses.clone());
+    }
+}
+
+pub(super) struct Advance<'a> {
+    pub(super) members: &'a mut [Option<Character>],
+    pub(super) step: Ticks,
+}
+
+impl Advance<'_> {
+    /// About 20 µs of work.
+    pub(super) const GRAIN: usize = 1024;
+}
+
+impl Job for Advance<'_> {
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let (front, back) = self.members.split_at_mut(characters);
+        (Self { members: front, step: self.step }, Self { members: back, step: self.step })
+    }
+
+    #[inline]
+    fn run(self, Worker { evaluator, timekeeper, events, .. }: &mut Worker) {
+        let mut members = self.members;
+        while let Some(member) = members.split_off_first_mut() {
+            prefetch(evaluator.kernels(), members, 8);
+            let Some(character) = member else { continue };
+            let scale = character.time_scale;
+            let step = if scale == Rate::ONE { self.step } else { scale.apply(self.step, &mut character.spare_time) };
+            character.graph.advance_in(step, timekeeper);
+            if !timekeeper.events.is_empty() {
+                events.extend(timekeeper.events.drain(..).zip(0..).map(|(mut event, sequence)| {
+                    event.time = scale.undo(event.time).min(self.step);
+                    (sequence, CrowdEvent { character: character.id, event })
+                }));
+            }
+        }
+    }
+}
+
+/// Which visible characters to evaluate.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// Those that changed, which become clean.
+    Dirty,
+    All,
+}
+
+pub(super) struct Evaluate<'a, S> {
+    pub(super) members: &'a mut [Option<Character>],
+    pub(super) palette_len: usize,
+    pub(super) scope: Scope,
+    pub(super) sink: S,
+}
+
+impl<S> Evaluate<'_, S> {
+    /// About 20 µs of work.
+    pub(super) fn grain(&self) -> usize {
+        (8192 / (self.palette_len + 16)).max(1)
+    }
+}
+
+impl<S: PaletteSink> Job for Evaluate<'_, S> {
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let Self { members, palette_len, scope, sink } = self;
+        let (members, sinks) = (members.split_at_mut(characters), sink.split_at(characters * palette_len));
+        (
+            Self { members: members.0, palette_len, scope, sink: sinks.0 },
+            Self { members: members.1, palette_len, scope, sink: sinks.1 },
+        )
+    }
+
+    #[inline]
+    fn run(self, Worker { evaluator, palette, .. }: &mut Worker) {
+        let Self { members, palette_len, scope, sink } = self;
+        if palette.len() < palette_len {
+            palette.resize(palette_len, JointMatrix::IDENTITY);
+        }
+        let mut rest = members;
+        sink.fill(&mut palette[..palette_len], |out| {
+            let member = rest.split_off_first_mut().and_then(Option::as_mut);
+            prefetch(evaluator.kernels(), rest, 2);
+            let is_due = |character: &&mut Character| {
+                character.visibility == Visibility::Visible && (scope == Scope::All || character.is_dirty())
+            };
+            let Some(character) = member.filter(is_due) else { return false };
+            evaluator.write_palettes(character, out);
+            if scope == Scope::Dirty {
+                character.mark_clean();
+            }
+            true
+        });
+    }
+}

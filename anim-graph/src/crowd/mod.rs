@@ -1,0 +1,288 @@
+mod batch;
+mod character;
+mod jobs;
+mod sink;
+mod workers;
+
+use std::ops::{Index, IndexMut};
+
+use anim_core::{IntoTicks, JointMatrix, Kernels};
+pub use batch::{Batch, BatchId};
+use character::CharacterKey;
+pub use character::{Character, CharacterId, Visibility};
+use jobs::{Advance, Evaluate, Scope};
+pub use sink::PaletteSink;
+use slotmap::SlotMap;
+use workers::Workers;
+
+use crate::graph::{checked_step, or_panic};
+use crate::handle::Stamp;
+use crate::{Event, Graph, GraphError};
+
+/// An [`Event`] of one character. Its time is on the crowd's clock, whatever the character's time scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrowdEvent {
+    /// Whose it is.
+    pub character: CharacterId,
+    /// What happened.
+    pub event: Event,
+}
+
+/// Where a character's palettes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The batch that it is in.
+    pub batch: BatchId,
+    /// Its index there.
+    pub index: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    batch: BatchId,
+    index: u32,
+}
+
+/// Many characters, grouped into [`Batch`]es by their skins and run on rayon's current thread pool.
+///
+/// Results have the same bits on any number of threads. A clone is a snapshot, and `clone_from` restores one.
+/// `crowd[id]` panics on a bad id; [`get`](Self::get) returns the error.
+#[derive(Debug)]
+pub struct Crowd {
+    entries: SlotMap<CharacterKey, Entry>,
+    batches: SlotMap<BatchId, Batch>,
+    /// Some character may have changed its skins since the last [`regroup`](Self::regroup).
+    is_edited: bool,
+    workers: Workers,
+    gathered: Vec<(u64, CrowdEvent)>,
+    events: Vec<CrowdEvent>,
+}
+
+impl Crowd {
+    /// An empty crowd, on the fastest kernels that this processor can run.
+    pub fn new() -> Self {
+        Self::with_kernels(Kernels::detect())
+    }
+
+    /// An empty crowd on these kernels.
+    pub fn with_kernels(kernels: Kernels) -> Self {
+        let (entries, batches, gathered, events) = Default::default();
+        Self { entries, batches, is_edited: false, workers: Workers::new(kernels), gathered, events }
+    }
+
+    /// The kernels that it runs on.
+    pub fn kernels(&self) -> Kernels {
+        self.workers.kernels
+    }
+
+    /// How many characters it has.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether it has no characters.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Adds a character. The handles of `graph` work on it as before.
+    pub fn spawn(&mut self, graph: Graph) -> CharacterId {
+        let (batches, stamp) = (&mut self.batches, Stamp::new());
+        let key = self.entries.insert_with_key(|key| seat(batches, Character::new(CharacterId { key, stamp }, graph)));
+        CharacterId { key, stamp }
+    }
+
+    /// Removes a character, and gives its graph back.
+    pub fn despawn(&mut self, id: CharacterId) -> Result<Graph, GraphError> {
+        self.get(id)?;
+        let character = self.entries.remove(id.key).and_then(|entry| unseat(&mut self.batches, entry));
+        let mut graph = character.ok_or(GraphError::UnknownCharacter)?.graph;
+        graph.mark_dirty();
+        Ok(graph)
+    }
+
+    /// A character.
+    #[inline]
+    pub fn get(&self, id: CharacterId) -> Result<&Character, GraphError> {
+        let member = self.entries.get(id.key).and_then(|at| self.batches[at.batch].members[at.index as usize].as_ref());
+        member.filter(|character| character.id == id).ok_or(GraphError::UnknownCharacter)
+    }
+
+    /// A character, to change. If it changes its skins, it moves to another batch at the next evaluation.
+    #[inline]
+    pub fn get_mut(&mut self, id: CharacterId) -> Result<&mut Character, GraphError> {
+        self.is_edited = true;
+        let at = self.entries.get(id.key);
+        let member = at.and_then(|at| self.batches[at.batch].members[at.index as usize].as_mut());
+        member.filter(|character| character.id == id).ok_or(GraphError::UnknownCharacter)
+    }
+
+    /// Every character, batch by batch.
+    pub fn iter(&self) -> impl Iterator<Item = &Character> {
+        self.batches.values().flat_map(|batch| batch.members.iter().flatten())
+    }
+
+    /// Every character, to change.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Character> {
+        self.is_edited = true;
+        self.batches.values_mut().flat_map(|batch| batch.members.iter_mut().flatten())
+    }
+
+    /// Every batch.
+    pub fn batches(&self) -> impl Iterator<Item = (BatchId, &Batch)> {
+        self.batches.iter()
+    }
+
+    /// One batch, if it still has characters.
+    pub fn batch(&self, id: BatchId) -> Option<&Batch> {
+        self.batches.get(id)
+    }
+
+    /// Where a character's palettes are.
+    pub fn place(&self, id: CharacterId) -> Result<Place, GraphError> {
+        self.get(id)?;
+        let Entry { batch, index } = self.entries[id.key];
+        Ok(Place { batch, index: index as usize })
+    }
+
+    /// Advances every character, hidden or not, and returns their events: by time, and then in an order that does
+    /// not depend on threads.
+    pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
+        let step = checked_step(step)?;
+        for batch in self.batches.values_mut() {
+            self.workers.run(Advance { members: &mut batch.members, step }, Advance::GRAIN);
+        }
+        self.events.clear();
+        for worker in self.workers.iter_mut().filter(|worker| !worker.events.is_empty()) {
+            self.gathered.append(&mut worker.events);
+        }
+        if !self.gathered.is_empty() {
+            self.gathered.sort_unstable_by_key(|(sequence, it)| (it.event.time, it.character.key, *sequence));
+            self.events.extend(self.gathered.drain(..).map(|(_, event)| event));
+        }
+        Ok(&self.events)
+    }
+
+    /// The events of the last [`advance`](Self::advance).
+    pub fn events(&self) -> &[CrowdEvent] {
+        &self.events
+    }
+
+    /// Brings the crowd's own palettes up to date. Characters that are hidden or unchanged cost no pose work.
+    pub fn evaluate(&mut self) {
+        self.regroup();
+        for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
+            batch.palettes.resize(batch.matrix_count(), JointMatrix::IDENTITY);
+            let (palette_len, sink) = (batch.palette_len(), &mut batch.palettes[..]);
+            let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::Dirty, sink };
+            let grain = job.grain();
+            self.workers.run(job, grain);
+        }
+    }
+
+    /// A character's palettes, skin after skin. Evaluates first, if the character needs it and is not hidden.
+    pub fn palettes(&mut self, id: CharacterId) -> Result<&[JointMatrix], GraphError> {
+        let character = self.get(id)?;
+        let is_due = character.is_dirty() && character.visibility == Visibility::Visible;
+        if is_due || self.own_palettes(id).is_none() {
+            self.evaluate();
+        }
+        Ok(self.own_palettes(id).unwrap_or_default())
+    }
+
+    fn own_palettes(&self, id: CharacterId) -> Option<&[JointMatrix]> {
+        let Entry { batch, index } = self.entries[id.key];
+        self.batches[batch].palettes.get(self.batches[batch].matrices(index as usize))
+    }
+
+    /// Evaluates every visible character of one batch straight into `sink`, and not into the crowd's own palettes.
+    /// Call [`regroup`](Self::regroup) before reading the batches' sizes.
+    ///
+    /// # Panics
+    /// If there is no such batch, characters were edited since `regroup`, or the sink's capacity is not
+    /// [`Batch::matrix_count`].
+    pub fn evaluate_into(&mut self, batch: BatchId, sink: impl PaletteSink) {
+        assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `evaluate_into`");
+        let batch = &mut self.batches[batch];
+        assert_eq!(sink.capacity(), batch.matrix_count(), "the sink must hold exactly the batch's matrices");
+        let palette_len = batch.palette_len();
+        if palette_len > 0 {
+            let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::All, sink };
+            let grain = job.grain();
+            self.workers.run(job, grain);
+        }
+    }
+
+    /// Moves each character that has changed its skins to the batch for its new ones. Evaluating does this first.
+    #[inline]
+    pub fn regroup(&mut self) {
+        if !std::mem::take(&mut self.is_edited) {
+            return;
+        }
+        let mut strays = Vec::new();
+        for batch in self.batches.values() {
+            let members = batch.members.iter().flatten();
+            strays.extend(members.filter(|member| member.skins_key() != batch.skins_key).map(|member| member.id.key));
+        }
+        for key in strays {
+            if let Some(mut character) = unseat(&mut self.batches, self.entries[key]) {
+                character.mark_dirty();
+                self.entries[key] = seat(&mut self.batches, character);
+            }
+        }
+    }
+}
+
+fn seat(batches: &mut SlotMap<BatchId, Batch>, character: Character) -> Entry {
+    let found = batches.iter().find(|(_, batch)| batch.skins_key == character.skins_key()).map(|(id, _)| id);
+    let batch = found.unwrap_or_else(|| batches.insert(Batch::for_character(&character)));
+    Entry { batch, index: batches[batch].insert(character) }
+}
+
+fn unseat(batches: &mut SlotMap<BatchId, Batch>, Entry { batch, index }: Entry) -> Option<Character> {
+    let character = batches[batch].remove(index);
+    if batches[batch].members.is_empty() {
+        batches.remove(batch);
+    }
+    character
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        let mut crowd = Self::with_kernels(self.kernels());
+        crowd.clone_from(self);
+        crowd
+    }
+
+    /// Restores a snapshot into the memory that the crowd already has.
+    fn clone_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        self.batches.clone_from(&source.batches);
+        self.is_edited = source.is_edited;
+        self.events.clear();
+    }
+}
+
+impl Index<CharacterId> for Crowd {
+    type Output = Character;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: CharacterId) -> &Character {
+        or_panic(self.get(id))
+    }
+}
+
+impl IndexMut<CharacterId> for Crowd {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: CharacterId) -> &mut Character {
+        or_panic(self.get_mut(id))
+    }
+}

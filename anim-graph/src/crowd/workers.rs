@@ -1,0 +1,82 @@
+//! Spreads a batch's work over threads, each with scratch space of its own.
+
+use std::sync::{Mutex, PoisonError};
+
+use anim_core::{JointMatrix, Kernels};
+
+use super::CrowdEvent;
+use crate::Evaluator;
+use crate::graph::Timekeeper;
+
+/// One thread's scratch space, on cache lines of its own.
+#[derive(Debug)]
+#[repr(align(128))]
+pub(super) struct Worker {
+    pub(super) evaluator: Evaluator,
+    pub(super) timekeeper: Timekeeper,
+    pub(super) palette: Vec<JointMatrix>,
+    pub(super) events: Vec<(u64, CrowdEvent)>,
+}
+
+/// Work on a run of characters, which can be cut in two.
+pub(super) trait Job: Send + Sized {
+    fn len(&self) -> usize;
+
+    fn split_at(self, characters: usize) -> (Self, Self);
+
+    fn run(self, worker: &mut Worker);
+}
+
+#[derive(Debug)]
+pub(super) struct Workers {
+    pub(super) kernels: Kernels,
+    /// The first is the calling thread's; the others are for the pool's threads.
+    workers: Vec<Mutex<Worker>>,
+}
+
+impl Workers {
+    pub(super) fn new(kernels: Kernels) -> Self {
+        Self { kernels, workers: Vec::new() }
+    }
+
+    /// Runs `job`, on the pool only if it is several times `grain` characters: waking a thread takes tens of µs.
+    #[inline]
+    pub(super) fn run(&mut self, job: impl Job, grain: usize) {
+        #[cfg(feature = "rayon")]
+        if job.len() >= 4 * grain && rayon::current_num_threads() > 1 {
+            let threads = rayon::current_num_threads();
+            self.hire(threads + 1);
+            // Enough pieces for a slow thread to be helped, and no more.
+            let grain = grain.max(job.len().div_ceil(32 * threads));
+            return self.run_in_pool(job, grain);
+        }
+        self.hire(1);
+        job.run(self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    #[cfg(feature = "rayon")]
+    fn run_in_pool(&self, job: impl Job, grain: usize) {
+        if job.len() > grain {
+            let half = job.len() / 2;
+            let (front, back) = job.split_at(half);
+            rayon::join(|| self.run_in_pool(front, grain), || self.run_in_pool(back, grain));
+        } else {
+            let worker = &self.workers[rayon::current_thread_index().map_or(0, |thread| thread + 1)];
+            job.run(&mut worker.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+
+    #[inline]
+    fn hire(&mut self, count: usize) {
+        while self.workers.len() < count {
+            let evaluator = Evaluator::with_kernels(self.kernels);
+            let (timekeeper, palette, events) = Default::default();
+            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palette, events }));
+        }
+    }
+
+    #[inline]
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Worker> {
+        self.workers.iter_mut().map(|worker| worker.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+}

@@ -1,0 +1,66 @@
+use anim_core::{PoseKind, Ticks, TimeError};
+
+use crate::Graph;
+
+/// Why a graph or a crowd refused a request. It is as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum GraphError {
+    #[error("the handle is not in this graph: its controller was removed, or belongs to another graph")]
+    UnknownHandle,
+    #[error("the character is not in this crowd: it was despawned, or belongs to another crowd")]
+    UnknownCharacter,
+    #[error("the controller is a {found}, not a {expected}")]
+    WrongType { expected: &'static str, found: &'static str },
+    #[error("{controller}: {cause}")]
+    Wiring { controller: String, cause: WiringError },
+    #[error("{controller} has no clock, and there is none beneath it")]
+    NoClock { controller: String },
+    #[error("there is no joint {joint} in a skeleton of {count}")]
+    UnknownJoint { joint: usize, count: usize },
+    #[error("{rate} is not a usable rate: it must be finite and within ±{}", crate::clock::RATE_LIMIT)]
+    Rate { rate: f32 },
+    #[error("a step of {step} would turn time back; to play in reverse, set a negative rate")]
+    NegativeStep { step: Ticks },
+    #[error("a time scale of {scale} would turn time back; to play in reverse, set a negative rate")]
+    NegativeTimeScale { scale: f32 },
+    #[error("a pose can only hold finite values, and rotations that are not of zero length")]
+    NotFinite,
+    #[error(transparent)]
+    Time(#[from] TimeError),
+}
+
+/// Why a controller cannot be wired as asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum WiringError {
+    #[error("it would be beneath itself")]
+    Cycle,
+    #[error("the graph would be more than {} controllers deep", Graph::DEPTH_LIMIT)]
+    TooDeep,
+    #[error("it cannot work with {given} inputs")]
+    InputCount { given: usize },
+    #[error("{count} layers are more than the limit of {}", crate::LayerController::LAYER_LIMIT)]
+    TooManyLayers { count: usize },
+    #[error("it has no input {input}, only {count}")]
+    MissingInput { input: usize, count: usize },
+    #[error("input {input} is for another skeleton")]
+    ForeignInput { input: usize },
+    #[error("its {asset} is for another skeleton")]
+    ForeignAsset { asset: &'static str },
+    #[error("it names joint {joint}, but that skeleton has only {count}")]
+    MissingJoint { joint: usize, count: usize },
+    #[error("input {input} gives {} pose, where {} one belongs", describe(*.found), describe(*.expected))]
+    WrongKind { input: usize, found: PoseKind, expected: PoseKind },
+    #[error("other controllers use it, so it cannot change its skeleton, or change between whole and additive poses")]
+    ChangedWhileInUse,
+    #[error("it cannot be removed while other controllers use it")]
+    InUse,
+}
+
+fn describe(kind: PoseKind) -> &'static str {
+    match kind {
+        PoseKind::Whole => "a whole",
+        PoseKind::Additive => "an additive",
+    }
+}

@@ -1,0 +1,266 @@
+//! Time: the walk down from the outputs, and the events that it gathers.
+
+use std::collections::BinaryHeap;
+use std::mem;
+use std::ops::ControlFlow;
+
+use anim_core::{IntoTicks, Ticks};
+
+use super::{Node, Nodes};
+use crate::handle::NodeKey;
+use crate::step::Report;
+use crate::{AnyHandle, Event, EventKind, Graph, GraphError, Handle, Step};
+
+/// Scratch space for advancing graphs.
+#[derive(Debug, Default)]
+pub(crate) struct Timekeeper {
+    waiting: Waiting,
+    reports: Vec<Report>,
+    /// Those of the graph that it last advanced, in time order.
+    pub(crate) events: Vec<Event>,
+}
+
+/// Visits to shared nodes, held back until all their parents have run: height, key, and the bits of a weight.
+pub(super) type Waiting = BinaryHeap<(u16, NodeKey, u32)>;
+
+/// A walk that reaches each running controller once, after all its parents, with their weights summed.
+pub(super) trait Walk {
+    fn nodes(&self) -> &Nodes;
+
+    fn visit(&mut self, key: NodeKey, weight: f32);
+
+    #[inline]
+    fn start(&mut self, roots: &[NodeKey], waiting: &mut Waiting) {
+        roots.iter().for_each(|&root| self.reach(root, 1.0, waiting));
+        while let Some((_, key, weight)) = waiting.pop() {
+            let mut weight = f32::from_bits(weight);
+            while let Some(&(_, _, more)) = waiting.peek().filter(|next| next.1 == key) {
+                weight += f32::from_bits(more);
+                waiting.pop();
+            }
+            self.descend(key, weight, waiting);
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, key: NodeKey, weight: f32, waiting: &mut Waiting) {
+        let node = &self.nodes()[key];
+        if node.is_shared() {
+            waiting.push((node.info.height, key, weight.to_bits()));
+        } else if node.inputs.is_empty() {
+            self.visit(key, weight);
+        } else {
+            self.descend(key, weight, waiting);
+        }
+    }
+
+    fn descend(&mut self, key: NodeKey, weight: f32, waiting: &mut Waiting) {
+        self.visit(key, weight);
+        let count = self.nodes()[key].inputs.len();
+        for input in 0..count {
+            let node = &self.nodes()[key];
+            if let Some(share) = node.controller.input_weight(input, count) {
+                self.reach(node.inputs[input], weight * share, waiting);
+            }
+        }
+    }
+}
+
+/// A walk that only looks.
+pub(super) struct Looking<'a, F>(pub(super) &'a Nodes, pub(super) F);
+
+impl<'a, F: FnMut(NodeKey, &'a Node, f32)> Walk for Looking<'a, F> {
+    fn nodes(&self) -> &Nodes {
+        self.0
+    }
+
+    fn visit(&mut self, key: NodeKey, weight: f32) {
+        (self.1)(key, &self.0[key], weight);
+    }
+}
+
+struct Advancing<'a> {
+    nodes: &'a mut Nodes,
+    step: Step<'a>,
+    ends_step: bool,
+}
+
+impl Walk for Advancing<'_> {
+    #[inline(always)]
+    fn nodes(&self) -> &Nodes {
+        self.nodes
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, key: NodeKey, weight: f32) {
+        let (Node { controller, info, .. }, step) = (&mut self.nodes[key], &mut self.step);
+        (step.controller, step.serial, step.weight) = (Handle::new(key, info.stamp), info.serial, weight);
+        controller.advance(step);
+        if info.reports_updates && self.ends_step {
+            step.emit(step.duration, EventKind::Updated);
+        }
+    }
+}
+
+/// The part of a caller's step to run now.
+#[derive(Clone, Copy)]
+struct Span {
+    start: Ticks,
+    end: Ticks,
+    whole: Ticks,
+}
+
+impl Span {
+    #[inline]
+    fn all(whole: Ticks) -> Self {
+        Self { start: Ticks::ZERO, end: whole, whole }
+    }
+}
+
+impl Graph {
+    /// How often [`advance_with`](Self::advance_with) stops for events in one step.
+    pub const STOP_LIMIT: usize = 1024;
+
+    /// Moves every clock beneath the outputs forward by `step`, and returns what happened, in time order.
+    ///
+    /// No pose is computed. To play backwards, give a clock a negative rate.
+    #[inline]
+    pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[Event], GraphError> {
+        Ok(self.advance_alone(None, checked_step(step)?))
+    }
+
+    /// Like [`advance`](Self::advance), but only for one controller and those beneath it.
+    #[doc(alias = "addTime")]
+    pub fn add_time(&mut self, handle: impl Into<AnyHandle>, step: impl IntoTicks) -> Result<&[Event], GraphError> {
+        Ok(self.advance_alone(Some(self.key(handle.into())?), checked_step(step)?))
+    }
+
+    /// Advances to each event in turn, and calls `on_event` there.
+    ///
+    /// It may edit the graph: whatever runs afterwards gets the rest of the step. If it breaks, the other events of
+    /// that moment are still delivered, and the step ends there with every clock at the boundary. Returns how much of
+    /// the step was used. After [`STOP_LIMIT`](Self::STOP_LIMIT) stops the rest runs at once, so a closure that keeps
+    /// rewinding cannot hang the caller.
+    pub fn advance_with(
+        &mut self,
+        step: impl IntoTicks,
+        mut on_event: impl FnMut(&mut Self, &Event) -> ControlFlow<()>,
+    ) -> Result<Ticks, GraphError> {
+        let mut span = Span { end: Ticks::ZERO, ..Span::all(checked_step(step)?) };
+        let mut timekeeper = self.timekeeper.take().unwrap_or_default();
+        timekeeper.events.clear();
+        for stops in 0.. {
+            let wait = (stops < Self::STOP_LIMIT).then(|| self.time_to_next_event(&mut timekeeper.waiting)).flatten();
+            (span.start, span.end) = (span.end, wait.map_or(span.whole, |wait| span.whole.min(span.end + wait)));
+            let first = timekeeper.events.len();
+            self.run(None, span, &mut timekeeper);
+            let breaks = timekeeper.events[first..].iter().filter(|event| on_event(self, event).is_break()).count();
+            if breaks > 0 || span.end == span.whole {
+                break;
+            }
+        }
+        self.timekeeper = Some(timekeeper);
+        Ok(span.end)
+    }
+
+    /// The events of the last step, in time order. Those of a graph in a crowd are the crowd's.
+    pub fn events(&self) -> &[Event] {
+        self.timekeeper.as_ref().map_or(&[], |timekeeper| &timekeeper.events)
+    }
+
+    /// Has a controller report [`EventKind::Updated`] in every step that it runs in, or stop doing so.
+    pub fn report_updates(&mut self, handle: impl Into<AnyHandle>, is_wanted: bool) -> Result<(), GraphError> {
+        let key = self.key(handle.into())?;
+        self.nodes[key].info.reports_updates = is_wanted;
+        Ok(())
+    }
+
+    #[inline]
+    fn advance_alone(&mut self, root: Option<NodeKey>, step: Ticks) -> &[Event] {
+        let mut timekeeper = self.timekeeper.take().unwrap_or_default();
+        timekeeper.events.clear();
+        self.run(root, Span::all(step), &mut timekeeper);
+        &self.timekeeper.insert(timekeeper).events
+    }
+
+    /// Advances with a crowd's scratch space, and adds to the events there.
+    #[inline]
+    pub(crate) fn advance_in(&mut self, step: Ticks, timekeeper: &mut Timekeeper) {
+        self.run(None, Span::all(step), timekeeper);
+    }
+
+    /// Frees the scratch space, which a graph in a crowd does not need.
+    pub(crate) fn forget_events(&mut self) {
+        self.timekeeper = None;
+    }
+
+    #[inline]
+    fn run(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
+        let mut is_changed = false;
+        let step = Step {
+            duration: Ticks::new(span.end.count() - span.start.count()),
+            is_moving: span.start < span.whole,
+            controller: Handle::none(),
+            serial: 0,
+            weight: 0.0,
+            is_changed: &mut is_changed,
+            reports: &mut timekeeper.reports,
+            open: &mut self.open_ranges,
+        };
+        let roots = if root.is_some() { root.as_slice() } else { &self.outputs };
+        Advancing { nodes: &mut self.nodes, step, ends_step: span.end == span.whole }
+            .start(roots, &mut timekeeper.waiting);
+        self.is_clean &= !is_changed;
+        if !self.open_ranges.is_empty() {
+            self.close_abandoned_ranges(root, timekeeper);
+        }
+        if !timekeeper.reports.is_empty() {
+            timekeeper.publish(span.start);
+        }
+    }
+
+    /// Ends the ranges that their controllers did not keep open in this step.
+    fn close_abandoned_ranges(&mut self, root: Option<NodeKey>, timekeeper: &mut Timekeeper) {
+        let mut ranges = mem::take(&mut self.open_ranges);
+        if let Some(root) = root {
+            // Only part of the graph ran, and the rest has had no say.
+            ranges.iter_mut().for_each(|range| range.is_kept |= !self.runs_beneath(root, range.controller));
+        }
+        for range in ranges.extract_if(.., |range| !mem::take(&mut range.is_kept)) {
+            let kind = EventKind::RangeEnded(range.marker);
+            let event = Event { controller: range.controller, time: Ticks::ZERO, weight: 0.0, kind };
+            timekeeper.reports.push(Report { event, rank: 0, sequence: timekeeper.reports.len() as u32 });
+        }
+        self.open_ranges = ranges;
+    }
+
+    /// Whether a walk from `root` would have run `handle`. One that has been removed counts as beneath everything.
+    fn runs_beneath(&self, root: NodeKey, handle: AnyHandle) -> bool {
+        let mut is_found = !self.contains(handle);
+        Looking(&self.nodes, |key, _, _| is_found |= key == handle.key).start(&[root], &mut Waiting::new());
+        is_found
+    }
+
+    fn time_to_next_event(&self, waiting: &mut Waiting) -> Option<Ticks> {
+        let mut earliest = Ticks::MAX;
+        let look =
+            |_, node: &Node, _| earliest = earliest.min(node.controller.time_to_next_event().unwrap_or(Ticks::MAX));
+        Looking(&self.nodes, look).start(&self.outputs, waiting);
+        (earliest < Ticks::MAX).then_some(earliest.max(Ticks::ZERO))
+    }
+}
+
+impl Timekeeper {
+    #[cold]
+    fn publish(&mut self, start: Ticks) {
+        self.reports.sort_unstable_by_key(|report| (report.event.time, report.rank, report.sequence));
+        self.events
+            .extend(self.reports.drain(..).map(|Report { event, .. }| Event { time: start + event.time, ..event }));
+    }
+}
+
+#[inline]
+pub(crate) fn checked_step(step: impl IntoTicks) -> Result<Ticks, GraphError> {
+    let step = step.into_ticks()?;
+    if step < Ticks::ZERO { Err(GraphError::NegativeStep { step }) } else { Ok(step) }
+}

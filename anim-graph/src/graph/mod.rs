@@ -1,0 +1,201 @@
+mod advance;
+mod clocks;
+mod heights;
+mod inspect;
+mod node;
+mod wiring;
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut, Range};
+use std::sync::Arc;
+
+pub(crate) use advance::{Timekeeper, checked_step};
+use anim_core::Skin;
+pub(crate) use node::{Node, Nodes};
+use smallvec::SmallVec;
+
+use crate::controller::type_name;
+use crate::handle::NodeKey;
+use crate::step::OpenRange;
+use crate::{AnyHandle, Controller, GraphError, Handle, SkinController};
+
+/// One character with its attachments: an arena of controllers, on one or several skeletons.
+///
+/// A graph is plain data, so a clone is a spawn or a snapshot, and `clone_from` is a rollback. It refuses any edit
+/// that would leave it unable to evaluate, and is unchanged when it refuses.
+///
+/// `graph[handle]` panics on a bad handle; [`get`](Self::get) returns the error. Change a controller through its
+/// methods: overwriting one with a controller for other inputs or another skeleton makes evaluation panic.
+#[derive(Debug, Default)]
+pub struct Graph {
+    nodes: Nodes,
+    /// Where `advance` starts, in the order that they were added.
+    outputs: SmallVec<[NodeKey; 2]>,
+    /// A hash of the outputs' skins, by which a crowd groups graphs.
+    skins_key: u64,
+    last_serial: u32,
+    is_clean: bool,
+    open_ranges: Vec<OpenRange>,
+    names: Option<Arc<BTreeMap<NodeKey, Box<str>>>>,
+    /// Scratch space and the last step's events, once the graph has advanced outside a crowd. Not part of its state.
+    timekeeper: Option<Box<Timekeeper>>,
+}
+
+impl Graph {
+    /// The most controllers on any path from an output down to a clip.
+    pub const DEPTH_LIMIT: usize = 256;
+
+    /// An empty graph.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The controller behind `handle`.
+    #[inline]
+    pub fn get<C: Controller>(&self, handle: Handle<C>) -> Result<&C, GraphError> {
+        let controller = &self.node(handle.any())?.controller;
+        controller.downcast_ref().ok_or_else(|| wrong_type::<C>(controller.kind()))
+    }
+
+    /// The controller behind `handle`, to set its parameters. The graph becomes dirty.
+    #[inline]
+    pub fn get_mut<C: Controller>(&mut self, handle: Handle<C>) -> Result<&mut C, GraphError> {
+        self.get(handle)?;
+        self.is_clean = false;
+        self.nodes[handle.key].controller.downcast_mut().ok_or(GraphError::UnknownHandle)
+    }
+
+    /// Whether `handle` is one of this graph's.
+    pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
+        self.node(handle.into()).is_ok()
+    }
+
+    /// `handle` with its type.
+    pub fn downcast<C: Controller>(&self, handle: AnyHandle) -> Result<Handle<C>, GraphError> {
+        let typed = Handle::new(handle.key, handle.stamp);
+        self.get(typed).map(|_| typed)
+    }
+
+    /// Whether its poses may have changed since [`mark_clean`](Self::mark_clean). A new or restored graph is dirty.
+    #[inline]
+    pub fn is_dirty(&self) -> bool {
+        !self.is_clean
+    }
+
+    /// For an owner that keeps results: says that they are up to date. A crowd and a `SkinnedNode` do this themselves.
+    #[inline]
+    pub fn mark_clean(&mut self) {
+        self.is_clean = true;
+    }
+
+    #[inline]
+    pub(crate) fn mark_dirty(&mut self) {
+        self.is_clean = false;
+    }
+
+    /// The skin of each [`SkinController`], in the order that they were added.
+    pub fn skins(&self) -> impl Iterator<Item = &Arc<Skin>> {
+        self.skin_nodes().map(|(_, skin)| skin)
+    }
+
+    /// How many matrices the palettes of all its skins come to.
+    pub fn palette_len(&self) -> usize {
+        self.skins().map(|skin| skin.joints().len()).sum()
+    }
+
+    #[inline]
+    pub(crate) fn skin_nodes(&self) -> impl Iterator<Item = (NodeKey, &Arc<Skin>)> {
+        let skin = |&key| Some((key, self.nodes[key].controller.downcast_ref::<SkinController>()?.skin()));
+        self.outputs.iter().filter_map(skin)
+    }
+
+    #[inline]
+    pub(crate) fn skins_key(&self) -> u64 {
+        self.skins_key
+    }
+
+    #[inline]
+    pub(crate) fn nodes(&self) -> &Nodes {
+        &self.nodes
+    }
+
+    /// Where in memory its controllers are, or the first of them if they are many.
+    pub(crate) fn addresses(&self) -> Range<usize> {
+        const WORTH_FETCHING: usize = 16;
+        let mut starts = self.nodes.values().take(WORTH_FETCHING).map(|node| std::ptr::from_ref(node).addr());
+        let first = starts.next().unwrap_or(0);
+        first..starts.last().unwrap_or(first).min(first + WORTH_FETCHING * size_of::<Node>()) + size_of::<Node>()
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, handle: AnyHandle) -> Result<&Node, GraphError> {
+        self.nodes.get(handle.key).filter(|node| node.info.stamp == handle.stamp).ok_or(GraphError::UnknownHandle)
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, handle: AnyHandle) -> Result<NodeKey, GraphError> {
+        self.node(handle).map(|_| handle.key)
+    }
+
+    #[inline]
+    pub(crate) fn handle(&self, key: NodeKey) -> AnyHandle {
+        Handle::new(key, self.nodes[key].info.stamp)
+    }
+}
+
+fn wrong_type<C>(found: &'static str) -> GraphError {
+    GraphError::WrongType { expected: type_name::<C>(), found }
+}
+
+impl Clone for Graph {
+    fn clone(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            outputs: self.outputs.clone(),
+            open_ranges: self.open_ranges.clone(),
+            names: self.names.clone(),
+            is_clean: false,
+            timekeeper: None,
+            ..*self
+        }
+    }
+
+    /// Restores a snapshot into the memory that the graph already has.
+    fn clone_from(&mut self, source: &Self) {
+        self.nodes.clone_from(&source.nodes);
+        self.outputs.clone_from(&source.outputs);
+        self.open_ranges.clone_from(&source.open_ranges);
+        self.names.clone_from(&source.names);
+        (self.skins_key, self.last_serial, self.is_clean) = (source.skins_key, source.last_serial, false);
+        if let Some(timekeeper) = &mut self.timekeeper {
+            timekeeper.events.clear();
+        }
+    }
+}
+
+impl<C: Controller> Index<Handle<C>> for Graph {
+    type Output = C;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, handle: Handle<C>) -> &C {
+        or_panic(self.get(handle))
+    }
+}
+
+impl<C: Controller> IndexMut<Handle<C>> for Graph {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, handle: Handle<C>) -> &mut C {
+        or_panic(self.get_mut(handle))
+    }
+}
+
+#[inline]
+#[track_caller]
+pub(crate) fn or_panic<T>(result: Result<T, GraphError>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}

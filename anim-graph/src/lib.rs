@@ -1,0 +1,36 @@
+//! Animation graphs for game engines: controllers, time and events, pose evaluation, and crowds.
+//!
+//! A [`Graph`] is one character: controllers behind typed [`Handle`]s. [`Graph::advance`] moves its clocks and reports
+//! [`Event`]s, and does no pose work. An [`Evaluator`] turns it into poses and palettes when asked. A [`Crowd`] does
+//! both for many characters on all cores, and a [`SkinnedNode`] for one.
+//!
+//! Everything in `anim-core` is exported here too, so an engine needs only this crate.
+
+mod clock;
+mod controller;
+mod controllers;
+mod crowd;
+mod error;
+mod evaluator;
+mod event;
+mod graph;
+mod handle;
+mod plan;
+mod playhead;
+mod step;
+
+pub use anim_core::*;
+
+pub use controller::{Clocked, Controller, Inputs, Signature, Unwired};
+pub use controllers::{
+    BlendController, InterpolatorController, Layer, LayerController, LayerMode, ReferenceController, SkinController,
+};
+pub use crowd::{Batch, BatchId, Character, CharacterId, Crowd, CrowdEvent, PaletteSink, Place, Visibility};
+pub use error::{GraphError, WiringError};
+pub use evaluator::Evaluator;
+pub use event::{Event, EventKind};
+pub use graph::Graph;
+pub use handle::{AnyHandle, Handle};
+pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
+pub use playhead::Playback;
+pub use step::Step;

@@ -1,0 +1,93 @@
+use std::sync::Arc;
+
+use anim_core::{Marker, Ticks};
+
+use crate::{AnyHandle, Event, EventKind};
+
+/// A range that has begun and not yet ended. The graph keeps these, so that one ends even if its controller is gone.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct OpenRange {
+    pub(crate) controller: AnyHandle,
+    pub(crate) serial: u32,
+    pub(crate) marker: Arc<Marker>,
+    /// Its controller has vouched for it in this step.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) is_kept: bool,
+}
+
+/// An event with what orders it among those at the same time.
+#[derive(Debug)]
+pub(crate) struct Report {
+    pub(crate) event: Event,
+    /// The controller's place in the order that they were added, or 0 for a range that was cut off.
+    pub(crate) rank: u32,
+    pub(crate) sequence: u32,
+}
+
+/// A span of time that a controller is living through, and where it reports what happens.
+pub struct Step<'a> {
+    pub(crate) duration: Ticks,
+    /// False only if the caller's whole step is empty. One part of a step that was cut at an event can be empty too.
+    pub(crate) is_moving: bool,
+    pub(crate) controller: AnyHandle,
+    pub(crate) serial: u32,
+    pub(crate) weight: f32,
+    pub(crate) is_changed: &'a mut bool,
+    pub(crate) reports: &'a mut Vec<Report>,
+    pub(crate) open: &'a mut Vec<OpenRange>,
+}
+
+impl Step<'_> {
+    /// How long the step is. It is never negative.
+    #[inline]
+    pub fn duration(&self) -> Ticks {
+        self.duration
+    }
+
+    /// Whether time is passing. If so, events that are due at the step's very start fire even when it is empty.
+    #[inline]
+    pub fn is_moving(&self) -> bool {
+        self.is_moving
+    }
+
+    /// Says that the controller's pose may have changed, so that its owner evaluates it again.
+    #[inline]
+    pub fn mark_changed(&mut self) {
+        *self.is_changed = true;
+    }
+
+    /// Reports an event at `time` from the start of the step. For ranges, use the methods that keep count of them.
+    pub fn emit(&mut self, time: Ticks, kind: EventKind) {
+        let event = Event { controller: self.controller, time, weight: self.weight, kind };
+        self.reports.push(Report { event, rank: self.serial, sequence: self.reports.len() as u32 });
+    }
+
+    /// Keeps the range `marker` open if it is open, and says whether it is.
+    ///
+    /// A range that is neither kept nor begun in a step ends at that step's start.
+    pub fn keep_range(&mut self, marker: &Marker) -> bool {
+        self.find_open(marker).map(|index| self.open[index].is_kept = true).is_some()
+    }
+
+    /// Begins the range `marker` at `time`, or keeps it if it is open.
+    pub fn begin_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
+        if !self.keep_range(marker) {
+            let (controller, serial) = (self.controller, self.serial);
+            self.open.push(OpenRange { controller, serial, marker: marker.clone(), is_kept: true });
+            self.emit(time, EventKind::RangeBegan(marker.clone()));
+        }
+    }
+
+    /// Ends the range `marker` at `time`, if it is open.
+    pub fn end_range(&mut self, time: Ticks, marker: &Marker) {
+        if let Some(index) = self.find_open(marker) {
+            let range = self.open.remove(index);
+            self.emit(time, EventKind::RangeEnded(range.marker));
+        }
+    }
+
+    fn find_open(&self, marker: &Marker) -> Option<usize> {
+        self.open.iter().position(|range| range.controller == self.controller && *range.marker == *marker)
+    }
+}
