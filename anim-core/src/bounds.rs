@@ -49,9 +49,19 @@ impl Bounds {
         ((self.max - self.min) * 0.5).max(Vec3::ZERO)
     }
 
+    /// The eight corners of a box that is not empty.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), self.max, self.min))
+    }
+
     /// The distance between opposite corners.
     pub fn diagonal(&self) -> f32 {
         2.0 * self.half_extents().length()
+    }
+
+    /// The farthest that any of it is from the origin once `matrix` has moved it.
+    pub(crate) fn radius_after(&self, matrix: &JointMatrix) -> f32 {
+        self.corners().into_iter().map(|corner| matrix.transform_point(corner).length()).fold(0.0, f32::max)
     }
 
     /// The box around this box once `matrix` has moved it.

@@ -13,6 +13,12 @@ impl ContentId {
     }
 }
 
+impl std::fmt::Display for ContentId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
 /// Builds a [`ContentId`]. Lengths are hashed too, so neighbouring fields cannot trade bytes.
 #[derive(Default)]
 pub(crate) struct Fingerprint(Xxh3Default);

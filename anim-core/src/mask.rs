@@ -29,6 +29,7 @@ pub struct Mask {
     pub(crate) curves: Vec<[Plane; 1]>,
     /// Every weight is 0 or 1, so a blend at full weight only has to choose.
     pub(crate) is_hard: bool,
+    pub(crate) splits_trunk: bool,
 }
 
 impl Mask {
@@ -60,6 +61,7 @@ impl Mask {
             skeleton: skeleton.id(),
             joints: planes("joints", joints, skeleton.joints().map(|joint| skeleton.joint_name(joint)))?,
             curves: planes("curves", curves, skeleton.curves().map(|curve| skeleton.curve_name(curve)))?,
+            splits_trunk: skeleton.trunk.is_split_by(joints),
             is_hard: joints.iter().chain(curves).all(|&weight| weight == 0.0 || weight == 1.0),
         }))
     }

@@ -1,58 +1,9 @@
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec4;
-
 use crate::{
-    Bounds, Clip, ClipError, Joint, JointMatrix, Kernels, Mesh, NameError, PaletteScratch, Pose, RawClip, Skeleton,
-    Skin, SkinnedVertex, Tolerance, name,
+    Bounds, Clip, ClipError, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose, RawClip, Skeleton,
+    Skin, SkinError, SkinnedVertex, Tolerance, name,
 };
-
-/// How a surface looks. The runtime only carries this to a renderer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    /// Linear RGBA.
-    pub base_color: Vec4,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { base_color: Vec4::ONE }
-    }
-}
-
-/// A mesh in its place in a model.
-///
-/// Every part is skinned. A rigid one, such as a sword, has a mesh with no influences and one slot of a skin.
-#[derive(Clone, Debug)]
-pub struct Part {
-    /// The node that holds the mesh. Only the skin moves the mesh.
-    pub node: Joint,
-    /// Which of that node's surfaces this is.
-    pub surface: usize,
-    /// Its vertices.
-    pub mesh: Arc<Mesh>,
-    /// Which of the model's skins moves it.
-    pub skin: usize,
-    /// The slot of that skin's palette that the mesh calls slot 0.
-    pub first_slot: usize,
-    /// The index of the curve that weights its first morph target. The other targets' curves follow.
-    pub first_morph: usize,
-    /// How it looks.
-    pub material: Material,
-}
-
-impl Part {
-    /// The slots of its skin's palette that it uses.
-    pub fn slots(&self) -> Range<usize> {
-        self.first_slot..self.first_slot.saturating_add(self.mesh.slot_count())
-    }
-
-    /// Its morph weights' places in [`Pose::curves`].
-    pub fn morphs(&self) -> Range<usize> {
-        self.first_morph..self.first_morph.saturating_add(self.mesh.morph_reach().len())
-    }
-}
 
 /// What one file holds, before its clips are baked.
 #[derive(Clone, Debug)]
@@ -77,10 +28,6 @@ pub enum ModelError {
     ForeignSkin { skin: usize },
     #[error("there is no skin {skin}: the model has {count}")]
     MissingSkin { skin: usize, count: usize },
-    #[error("part {part} is on joint {joint}, but the skeleton has only {joints}")]
-    MissingNode { part: usize, joint: usize, joints: usize },
-    #[error("the mesh on `{node}` needs {needed} {kind}, but there are only {available}")]
-    Shortfall { node: String, kind: &'static str, needed: usize, available: usize },
     #[error(
         "{clips} clips on {joints} joints are past the limit of {} for clips times joints",
         Model::CLIP_JOINT_LIMIT
@@ -91,7 +38,9 @@ pub enum ModelError {
     #[error("a tolerance must be finite and above zero, but {0} was given")]
     BadTolerance(f32),
     #[error(transparent)]
-    Clip(#[from] ClipError),
+    Skin(#[from] SkinError),
+    #[error("{error} (clip number {index})")]
+    Clip { index: usize, error: ClipError },
 }
 
 /// A skeleton with its skins, meshes and baked clips.
@@ -123,6 +72,7 @@ impl Model {
         }
         check(&raw)?;
         let RawModel { skeleton, skins, parts, clips, mut warnings } = raw;
+        let skins = covering(&skins, &parts)?;
         for part in parts.iter().filter(|part| part.mesh.unweighted_vertices() > 0) {
             let (count, node) = (part.mesh.unweighted_vertices(), skeleton.joint_name(part.node));
             warnings
@@ -132,14 +82,16 @@ impl Model {
         for vertices in pose_parts(&skins, &parts, skeleton.rest()) {
             rest_bounds = rest_bounds.union(Bounds::around(vertices.iter().map(|vertex| vertex.position)));
         }
+        let joints = skeleton.model_matrices(skeleton.rest());
         if rest_bounds.is_empty() {
-            rest_bounds = Bounds::around(skeleton.model_matrices(skeleton.rest()).iter().map(JointMatrix::translation));
+            rest_bounds = Bounds::around(joints.iter().map(JointMatrix::translation));
         }
-        if !rest_bounds.diagonal().is_finite() {
+        if !rest_bounds.diagonal().is_finite() || !joints.iter().all(JointMatrix::is_finite) {
             return Err(ModelError::Overflow);
         }
         let tolerance = Tolerance::at_vertices(&skeleton, &skins, &parts, rest_bounds.diagonal(), fraction);
-        let clips = clips.into_iter().map(|clip| Clip::bake(&clip, &tolerance)).collect::<Result<_, _>>()?;
+        let bake = |(index, clip)| Clip::bake(&clip, &tolerance).map_err(|error| ModelError::Clip { index, error });
+ let clips = clips.into_iter().enumerate().map(bake).collect::<Result<_, _>>()?;
         Ok(Self { skeleton, skins, parts, clips, warnings, rest_bounds, tolerance })
     }
 
@@ -210,22 +162,17 @@ fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -> Result<()
     if let Some(skin) = skins.iter().position(|skin| skin.skeleton().id() != skeleton.id()) {
         return Err(ModelError::ForeignSkin { skin });
     }
-    for (index, part) in parts.iter().enumerate() {
-        if part.node.index() >= joints {
-            return Err(ModelError::MissingNode { part: index, joint: part.node.index(), joints });
-        }
-        let skin = skins.get(part.skin).ok_or(ModelError::MissingSkin { skin: part.skin, count: skins.len() })?;
-        for (kind, needed, available) in [
-            ("joints in its skin", part.slots().end, skin.joints().len()),
-            ("curves for its morph targets", part.morphs().end, skeleton.curves().len()),
-        ] {
-            if needed > available {
-                let node = skeleton.joint_name(part.node).into();
-                return Err(ModelError::Shortfall { node, kind, needed, available });
-            }
-        }
+    match parts.iter().find(|part| part.skin >= skins.len()) {
+        Some(part) => Err(ModelError::MissingSkin { skin: part.skin, count: skins.len() }),
+        None => Ok(()),
     }
-    Ok(())
+}
+
+/// Each skin, covering its parts.
+fn covering(skins: &[Arc<Skin>], parts: &[Part]) -> Result<Vec<Arc<Skin>>, SkinError> {
+    let mut worn = vec![Vec::new(); skins.len()];
+    parts.iter().for_each(|part| worn[part.skin].push(part));
+    skins.iter().zip(worn).map(|(skin, parts)| skin.covering(parts)).collect()
 }
 
 fn pose_parts(skins: &[Arc<Skin>], parts: &[Part], pose: &Pose) -> impl Iterator<Item = Vec<SkinnedVertex>> {

@@ -52,6 +52,15 @@ impl Pose {
         self.skeleton
     }
 
+    /// Equal for poses with equal values.
+    pub fn content_id(&self) -> ContentId {
+        let mut fingerprint = Fingerprint::default();
+        for local in (0..self.joint_count).map(|index| self.local(Joint(index))) {
+            fingerprint.value(local.translation).value(local.rotation).value(local.scale);
+        }
+        fingerprint.slice(self.curves()).id(self.skeleton).finish()
+    }
+
     /// The transform of `joint` relative to its parent.
     ///
     /// # Panics

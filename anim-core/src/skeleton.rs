@@ -2,10 +2,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::id::Fingerprint;
+use crate::reach::Trunk;
 use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform, name};
 
 /// A joint of a [`Skeleton`]. Parents come before their children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Joint(pub(crate) u16);
 
@@ -82,6 +84,7 @@ pub struct Skeleton {
     curve_names: Vec<String>,
     rest: Pose,
     identity: Pose,
+    pub(crate) trunk: Trunk,
 }
 
 impl Skeleton {
@@ -122,9 +125,11 @@ impl Skeleton {
         let sources: Vec<_> = ordered.iter().map(|(joint, _)| joint.source).collect();
         let mut by_source: Vec<_> = (0..sources.len() as u16).map(Joint).collect();
         by_source.sort_unstable_by_key(|joint| sources[joint.index()]);
+        let parents: Vec<_> = ordered.iter().map(|&(_, parent)| parent).collect();
         Ok(Arc::new(Self {
             id,
-            parents: ordered.iter().map(|&(_, parent)| parent).collect(),
+            trunk: Trunk::new(&parents, &rest),
+            parents,
             names: ordered.iter().map(|(joint, _)| joint.name.clone()).collect(),
             sources,
             by_source,
@@ -206,12 +211,18 @@ impl Skeleton {
 
     /// Every joint's model matrix in `pose`. This allocates; a frame uses [`Kernels::palette`](crate::Kernels::palette).
     pub fn model_matrices(&self, pose: &Pose) -> Vec<JointMatrix> {
-        let mut matrices: Vec<JointMatrix> = Vec::with_capacity(self.parents.len());
+        let mut matrices = Vec::with_capacity(self.parents.len());
+        self.write_model_matrices(pose, &mut matrices);
+        matrices
+    }
+
+    /// Makes `matrices` what [`model_matrices`](Self::model_matrices) returns, in the memory that it has.
+    pub fn write_model_matrices(&self, pose: &Pose, matrices: &mut Vec<JointMatrix>) {
+        matrices.clear();
         for joint in self.joints() {
             let parent = self.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);
             matrices.push(parent * pose.local(joint).to_matrix());
         }
-        matrices
     }
 }
 

@@ -32,6 +32,15 @@ impl Ticks {
         Self(count.clamp(-Self::MAX.0, Self::MAX.0))
     }
 
+    /// `count` frames at `rate` frames a second, rounded towards zero if the rate is an unusual one.
+    ///
+    /// # Panics
+    /// If `rate` is zero.
+    pub const fn frames(count: i32, rate: u32) -> Self {
+        let ticks = count as i64 * Self::SECOND.0 / rate as i64;
+        if ticks.abs() <= Self::MAX.0 { Self(ticks) } else { Self(Self::MAX.0 * ticks.signum()) }
+    }
+
     /// The number of ticks.
     #[inline]
     pub const fn count(self) -> i64 {

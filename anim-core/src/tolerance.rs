@@ -50,21 +50,21 @@ impl Tolerance {
         fraction: f32,
     ) -> Self {
         let size = if size > 0.0 { size } else { 1.0 };
-        let stretches: Vec<_> = skeleton.model_matrices(skeleton.rest()).iter().map(stretch).collect();
+        let stretches: Vec<_> =
+            skeleton.model_matrices(skeleton.rest()).iter().map(JointMatrix::stretch_bound).collect();
         let mut radii = vec![0.0_f32; stretches.len()];
         let mut curve_levers = vec![LEAST_CURVE_LEVER * size; skeleton.curves().len()];
         for part in parts {
-            let skin = &skins[part.skin];
-            let morph_reach: f32 = part.mesh.morph_reach().iter().sum();
-            for (slot, bounds) in part.slots().zip(part.mesh.slot_bounds()).filter(|(_, bounds)| !bounds.is_empty()) {
+            let (skin, mut lever) = (&skins[part.skin], 0.0_f32);
+            for (slot, extent) in part.slots().zip(part.mesh.slot_extents()).filter(|(_, slot)| !slot.bounds.is_empty())
+            {
                 let (joint, inverse_bind) = (skin.joints()[slot].index(), &skin.inverse_binds()[slot]);
-                let bounds = bounds.transformed(inverse_bind);
-                let morphed = morph_reach * stretch(inverse_bind);
-                radii[joint] = radii[joint].max(bounds.min.abs().max(bounds.max.abs()).length() + morphed);
+                let morphed = extent.morphs * inverse_bind.stretch_bound();
+                radii[joint] = radii[joint].max(extent.bounds.radius_after(inverse_bind) + morphed);
                 // All of a mesh's weights may be off at once, and in the same direction.
-                let lever = morphed * stretches[joint] / MORPH_SHARE;
-                curve_levers[part.morphs()].iter_mut().for_each(|curve| *curve = curve.max(lever));
+                lever = lever.max(morphed * stretches[joint] / MORPH_SHARE);
             }
+            curve_levers[part.morphs()].iter_mut().for_each(|curve| *curve = curve.max(lever));
         }
         let morph_share = if parts.iter().all(|part| part.morphs().is_empty()) { 0.0 } else { MORPH_SHARE };
         let least_radius = LEAST_RADIUS * size;
@@ -104,9 +104,4 @@ impl Tolerance {
     pub(crate) fn curve_lever(&self, curve: Curve) -> f32 {
         self.surface.curve_levers[curve.index()]
     }
-}
-
-/// The length of the longest axis.
-fn stretch(matrix: &JointMatrix) -> f32 {
-    matrix.axes().iter().map(|axis| axis.length()).fold(0.0, f32::max)
 }

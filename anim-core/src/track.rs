@@ -244,6 +244,14 @@ impl<T: Keyable> Track<T> {
         self.values.iter().copied().chain(handles)
     }
 
+    /// Points whose convex hull contains the track from one time to another.
+    pub(crate) fn hull_between(&self, from: Ticks, to: Ticks) -> impl Iterator<Item = T> {
+        let [first, end] = [from, to].map(|time| self.times.partition_point(|&key| key <= time));
+        let segments = first.max(1)..self.tangents.len().min(end + 1);
+        let handles = segments.flat_map(|next| self.control_points(next - 1));
+        [self.sample(from), self.sample(to)].into_iter().chain(self.values[first..end].iter().copied()).chain(handles)
+    }
+
     /// The track with `linear` applied to its values and tangents, and then `offset` to its values.
     pub(crate) fn mapped(&self, linear: impl Fn(T) -> T, offset: impl Fn(T) -> T) -> Result<Self, TrackError> {
         let values = self.values.iter().map(|&value| offset(linear(value)));

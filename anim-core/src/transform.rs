@@ -129,6 +129,13 @@ impl JointMatrix {
         self.0.map(|[x, y, z, _]| Vec3::new(x, y, z).dot(vector)).into()
     }
 
+    /// No less than the most that it lengthens any vector, and exactly that if it has no shear.
+    pub(crate) fn stretch_bound(&self) -> f32 {
+        let axes = self.axes();
+        let row_sum = |axis: &Vec3| axes.iter().map(|other| axis.dot(*other).abs()).sum::<f32>();
+        axes.iter().map(row_sum).fold(0.0, f32::max).sqrt()
+    }
+
     /// The matrix that undoes this one, unless this one flattens space.
     pub fn inverse(&self) -> Option<Self> {
         let matrix = self.to_mat4().as_dmat4();

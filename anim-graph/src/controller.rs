@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::{Channels, ContentId, PoseKind, Skeleton, Ticks};
+use anim_core::{Channels, ContentId, Joint, PoseKind, Skeleton, Ticks};
 
 use crate::graph::Nodes;
 use crate::handle::NodeKey;
@@ -103,6 +103,12 @@ impl Signature<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// Checks that this skeleton has `joint`.
+    pub fn expect_joint(self, joint: Joint) -> Result<(), WiringError> {
+        let (joint, count) = (joint.index(), self.skeleton.joints().len());
+        if joint < count { Ok(()) } else { Err(WiringError::MissingJoint { joint, count }) }
     }
 
     /// Checks that an `asset`, such as a mask, was made for this skeleton.

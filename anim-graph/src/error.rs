@@ -1,4 +1,4 @@
-use anim_core::{PoseKind, Ticks, TimeError};
+use anim_core::{Joint, NameError, PoseKind, Skeleton, Ticks, TimeError};
 
 use crate::Graph;
 
@@ -24,8 +24,18 @@ pub enum GraphError {
     NegativeStep { step: Ticks },
     #[error("a time scale of {scale} would turn time back; to play in reverse, set a negative rate")]
     NegativeTimeScale { scale: f32 },
-    #[error("a pose can only hold finite values, and rotations that are not of zero length")]
-    NotFinite,
+    #[error("the value given for `{name}` is not finite, or is a rotation of zero length")]
+    NotFinite { name: String },
+    #[error("there is no curve {curve} in a skeleton of {count}")]
+    UnknownCurve { curve: usize, count: usize },
+    #[error("the crowd has no such batch, or the batch has no skin {skin}")]
+    UnknownBatch { skin: usize },
+    #[error("the skin is for another skeleton than the controller's")]
+    ForeignSkin,
+    #[error("the skin has no bounds, because it knows of no mesh: take it from a model, or use `Skin::covering`")]
+    BareSkin,
+    #[error(transparent)]
+    Name(#[from] NameError),
     #[error(transparent)]
     Time(#[from] TimeError),
 }
@@ -56,6 +66,11 @@ pub enum WiringError {
     ChangedWhileInUse,
     #[error("it cannot be removed while other controllers use it")]
     InUse,
+}
+
+pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {
+    let (joint, count) = (joint.index(), skeleton.joints().len());
+    if joint < count { Ok(()) } else { Err(GraphError::UnknownJoint { joint, count }) }
 }
 
 fn describe(kind: PoseKind) -> &'static str {

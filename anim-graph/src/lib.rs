@@ -17,13 +17,18 @@ mod graph;
 mod handle;
 mod plan;
 mod playhead;
+#[cfg(feature = "serde")]
+mod saving;
+mod skinned_node;
 mod step;
 
 pub use anim_core::*;
 
 pub use controller::{Clocked, Controller, Inputs, Signature, Unwired};
 pub use controllers::{
-    BlendController, InterpolatorController, Layer, LayerController, LayerMode, ReferenceController, SkinController,
+    BlendController, InterpolatorController, Layer, LayerController, LayerMode, MaskController,
+    NodeTransformController, OverloadedNodeController, PoseController, ReferenceController, Scene, SceneNode,
+    SkinController, TransitionController,
 };
 pub use crowd::{Batch, BatchId, Character, CharacterId, Crowd, CrowdEvent, PaletteSink, Place, Visibility};
 pub use error::{GraphError, WiringError};
@@ -33,4 +38,7 @@ pub use graph::Graph;
 pub use handle::{AnyHandle, Handle};
 pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
 pub use playhead::Playback;
+#[cfg(feature = "serde")]
+pub use saving::{Asset, Assets};
+pub use skinned_node::SkinnedNode;
 pub use step::Step;

@@ -18,6 +18,7 @@ use signal::Signal;
 
 use crate::clip::rows::{Axis, Rows};
 use crate::clip::{Target, with_track};
+use crate::reach::Envelope;
 use crate::{Channel, ClipError, Pose, RawClip, Tolerance, Track};
 
 /// A channel on its way into a clip.
@@ -47,7 +48,13 @@ impl Entry<'_> {
     }
 }
 
-pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<(Rows, Box<[Channel]>), ClipError> {
+pub(crate) struct Baked {
+    pub(crate) rows: Rows,
+    pub(crate) exact: Box<[Channel]>,
+    pub(crate) envelope: Envelope,
+}
+
+pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<Baked, ClipError> {
     let channels = checked_channels(raw, tolerance)?;
     let base = raw.kind.base(tolerance.skeleton());
     let levers = Levers::new(raw, tolerance);
@@ -59,7 +66,9 @@ pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<(Rows, Box<[C
     budget.narrow(&mut entries);
 
     let exact = entries.iter().filter(|entry| entry.storage == Storage::Exact).map(|entry| entry.channel.clone());
-    Ok((encode::rows(axis, &entries, base), exact.collect()))
+    let strays = entries.iter().map(|entry| (entry.channel, entry.rest_error));
+    let envelope = Envelope::new(tolerance.skeleton(), raw.kind, strays, tolerance.distance());
+    Ok(Baked { rows: encode::rows(axis, &entries, base), exact: exact.collect(), envelope })
 }
 
 /// The channels in the order of their targets.

@@ -25,8 +25,7 @@ impl Clip {
     /// Scale becomes a ratio, which is 1 along any axis where the reference's scale is zero.
     pub fn additive_to(&self, reference: &Pose) -> Result<Arc<Self>, ClipError> {
         let mut fingerprint = Fingerprint::default();
-        fingerprint.slice(&reference.rotations).slice(&reference.translations).slice(&reference.scales);
-        fingerprint.slice(reference.curves());
+        fingerprint.id(reference.content_id());
         self.difference(reference, fingerprint)
     }
 

@@ -13,6 +13,7 @@ use rows::Rows;
 
 use crate::id::Fingerprint;
 use crate::pose::write_lane;
+use crate::reach::{AnchorPath, Envelope};
 use crate::{Channels, ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
 
 /// An animation baked for speed, within a [`Tolerance`] of its tracks at any time.
@@ -38,6 +39,8 @@ pub(crate) struct Keys {
     pub(crate) rows: Rows,
     /// The tracks that rows would miss or inflate.
     exact: Box<[Channel]>,
+    pub(crate) envelope: Envelope,
+    pub(crate) path: AnchorPath,
 }
 
 impl Clip {
@@ -47,10 +50,11 @@ impl Clip {
     }
 
     fn bake_as(id: ContentId, raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
-        let (rows, exact) = bake::bake(raw, tolerance)?;
+        let bake::Baked { rows, exact, envelope } = bake::bake(raw, tolerance)?;
+        let path = AnchorPath::new(tolerance.skeleton(), raw);
         let channels = raw.channels.iter().map(|channel| channel.target().property.flag()).collect();
         let (name, tolerance) = (raw.name.as_str().into(), tolerance.clone());
-        let keys = Arc::new(Keys { id, name, kind: raw.kind, channels, tolerance, rows, exact });
+        let keys = Arc::new(Keys { id, name, kind: raw.kind, channels, tolerance, rows, exact, envelope, path });
         Self::marked(keys, raw.end(), raw.markers.iter().cloned())
     }
 
@@ -124,12 +128,12 @@ impl Clip {
     /// All the memory that the clip holds, its `Arc` included, apart from what it shares with its model.
     pub fn bytes(&self) -> usize {
         const COUNTS: usize = 2 * size_of::<usize>();
-        let Keys { name, rows, exact, .. } = &*self.keys;
+        let Keys { name, rows, exact, path, .. } = &*self.keys;
         let tracks =
             exact.iter().map(|channel| size_of::<Channel>() + with_track!(channel, track => track.heap_bytes()));
         let markers = self.markers().map(|marker| COUNTS + size_of::<Marker>() + marker.name.capacity());
         let fixed = 2 * COUNTS + size_of::<(Self, Keys)>() + size_of_val(&*self.cues);
-        fixed + name.len() + rows.heap_bytes() + tracks.chain(markers).sum::<usize>()
+        fixed + name.len() + rows.heap_bytes() + path.heap_bytes() + tracks.chain(markers).sum::<usize>()
     }
 
     /// The pose of whatever the clip leaves unkeyed.

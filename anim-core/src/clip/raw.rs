@@ -81,6 +81,7 @@ impl Target {
 
 /// Whether a pose stands by itself or is a difference to add to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PoseKind {
     /// Local transforms. Whatever is unkeyed is at rest.
     #[default]

@@ -15,8 +15,7 @@ pub struct Mesh {
     id: ContentId,
     data: RawMesh,
     unweighted: usize,
-    slot_bounds: Vec<Bounds>,
-    morph_reach: Vec<f32>,
+    slot_extents: Vec<SlotExtent>,
     pub(crate) packets: Packets,
 }
 
@@ -34,26 +33,18 @@ impl Mesh {
         }
         let width = width(&raw);
         let mut unweighted = 0;
-        let mut slot_bounds = Vec::new();
-        for (influences, &position) in raw.influences.chunks_exact_mut(width).zip(&raw.positions) {
+        for influences in raw.influences.chunks_exact_mut(width) {
             if influences.iter().all(|influence| influence.weight == 0.0) {
                 influences[0] = Influence { slot: 0, weight: 1.0 };
                 unweighted += 1;
             }
             normalize(influences);
-            for slot in weighted(influences).map(|influence| influence.slot as usize) {
-                slot_bounds.resize(slot_bounds.len().max(slot + 1), Bounds::EMPTY);
-                slot_bounds[slot] = slot_bounds[slot].union(Bounds::around([position]));
-            }
         }
         raw.morph_targets.iter_mut().for_each(merge_deltas);
-        let reach =
-            |target: &MorphTarget| target.deltas.iter().map(|delta| delta.position.length()).fold(0.0, f32::max);
         Ok(Arc::new(Self {
             id: fingerprint(&raw),
             unweighted,
-            slot_bounds,
-            morph_reach: raw.morph_targets.iter().map(reach).collect(),
+            slot_extents: slot_extents(&raw),
             packets: Packets::new(&raw, width),
             data: raw,
         }))
@@ -98,18 +89,37 @@ impl Mesh {
 
     /// The shortest palette that can skin the mesh.
     pub fn slot_count(&self) -> usize {
-        self.slot_bounds.len()
+        self.slot_extents.len()
     }
 
-    /// For each slot, the box around the unmorphed vertices that it moves.
-    pub(crate) fn slot_bounds(&self) -> &[Bounds] {
-        &self.slot_bounds
+    pub(crate) fn slot_extents(&self) -> &[SlotExtent] {
+        &self.slot_extents
     }
+}
 
-    /// For each morph target, the farthest that it moves a vertex at weight 1.
-    pub(crate) fn morph_reach(&self) -> &[f32] {
-        &self.morph_reach
+/// Where the vertices that one slot moves are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SlotExtent {
+    pub(crate) bounds: Bounds,
+    /// The farthest that all the morph targets at weight 1 can move one of them.
+    pub(crate) morphs: f32,
+}
+
+fn slot_extents(raw: &RawMesh) -> Vec<SlotExtent> {
+    let mut morphs = vec![0.0; raw.positions.len()];
+    for delta in raw.morph_targets.iter().flat_map(|target| &target.deltas) {
+        morphs[delta.vertex as usize] += delta.position.length();
     }
+    let mut extents = Vec::new();
+    for ((influences, &position), morphs) in raw.influences.chunks_exact(width(raw)).zip(&raw.positions).zip(morphs) {
+        for slot in weighted(influences).map(|influence| influence.slot as usize) {
+            extents.resize(extents.len().max(slot + 1), SlotExtent { bounds: Bounds::EMPTY, morphs: 0.0 });
+            let SlotExtent { bounds, morphs: farthest } = extents[slot];
+            extents[slot] =
+                SlotExtent { bounds: bounds.union(Bounds::around([position])), morphs: farthest.max(morphs) };
+        }
+    }
+    extents
 }
 
 fn width(raw: &RawMesh) -> usize {

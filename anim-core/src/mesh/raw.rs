@@ -112,7 +112,10 @@ impl RawMesh {
     }
 
     /// Each vertex's normal, from the triangles around it weighted by their areas.
-    pub(super) fn computed_normals(&self) -> Vec<Vec3> {
+    ///
+    /// # Panics
+    /// If a triangle uses a vertex that is not there.
+    pub fn computed_normals(&self) -> Vec<Vec3> {
         let mut normals = vec![Vec3::ZERO; self.positions.len()];
         for corners in &self.triangles {
             let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize]);

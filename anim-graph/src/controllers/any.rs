@@ -89,6 +89,11 @@ any_controller! {
     Reference(ReferenceController),
     Layer(LayerController),
     Skin(SkinController),
+    Transition(TransitionController),
+    Mask(MaskController),
+    Pose(PoseController),
+    OverloadedNode(OverloadedNodeController),
+    NodeTransform(NodeTransformController),
 }
 
 impl AnyController {
@@ -103,7 +108,7 @@ impl AnyController {
     }
 
     pub(crate) fn is_always_output(&self) -> bool {
-        matches!(self, Self::Skin(_))
+        matches!(self, Self::Skin(_) | Self::NodeTransform(_))
     }
 
     pub(crate) fn kind(&self) -> &'static str {

@@ -2,15 +2,25 @@ mod any;
 mod blend;
 mod interpolator;
 mod layer;
+mod mask;
+mod node_transform;
+mod overloaded_node;
+mod pose;
 mod reference;
 mod skin;
+mod transition;
 
 pub(crate) use any::AnyController;
 pub use blend::BlendController;
 pub use interpolator::InterpolatorController;
 pub use layer::{Layer, LayerController, LayerMode};
+pub use mask::MaskController;
+pub use node_transform::{NodeTransformController, Scene, SceneNode};
+pub use overloaded_node::OverloadedNodeController;
+pub use pose::PoseController;
 pub use reference::ReferenceController;
 pub use skin::SkinController;
+pub use transition::TransitionController;
 
 /// A parameter that is kept between 0 and `MAX`. NaN becomes 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -34,6 +34,8 @@ pub struct Character {
     pub(super) time_scale: Rate,
     /// What scaling left over of a tick, so that a scaled clock does not depend on how time is cut.
     pub(super) spare_time: u32,
+    /// The crowd's palettes for it are up to date, unless its graph has since moved by itself.
+    pub(super) is_evaluated: bool,
     /// Where its controllers were when last seen, for prefetching.
     pub(super) addresses: Range<usize>,
 }
@@ -41,9 +43,16 @@ pub struct Character {
 impl Character {
     pub(super) fn new(id: CharacterId, mut graph: Graph) -> Self {
         graph.forget_events();
-        graph.mark_dirty();
         let addresses = graph.addresses();
-        Self { graph, id, visibility: Visibility::Visible, time_scale: Rate::ONE, spare_time: 0, addresses }
+        Self {
+            graph,
+            id,
+            visibility: Visibility::Visible,
+            time_scale: Rate::ONE,
+            spare_time: 0,
+            is_evaluated: false,
+            addresses,
+        }
     }
 
     /// Its handle in the crowd.
@@ -56,6 +65,12 @@ impl Character {
     #[inline]
     pub fn visibility(&self) -> Visibility {
         self.visibility
+    }
+
+    /// Whether the next [`Crowd::evaluate`](crate::Crowd::evaluate) will work on it.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.visibility == Visibility::Visible && (!self.is_evaluated || self.graph.is_dirty())
     }
 
     /// Hides or shows it.
@@ -80,7 +95,7 @@ impl Character {
 impl Clone for Character {
     fn clone(&self) -> Self {
         let graph = self.graph.clone();
-        Self { addresses: graph.addresses(), graph, ..*self }
+        Self { addresses: graph.addresses(), graph, is_evaluated: false, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -103,6 +118,8 @@ impl Deref for Character {
 impl DerefMut for Character {
     #[inline]
     fn deref_mut(&mut self) -> &mut Graph {
+        // The caller may put in another graph altogether, with a clean flag of its own.
+        self.is_evaluated = false;
         &mut self.graph
     }
 }

@@ -1,6 +1,6 @@
 //! What a crowd does to a run of its characters.
 
-use anim_core::{JointMatrix, Kernels, Ticks};
+use anim_core::{Joint, JointMatrix, Kernels, Ticks};
 
 use super::workers::{Job, Worker};
 use super::{Character, CrowdEvent, PaletteSink, Visibility};
@@ -99,15 +99,54 @@ impl<S: PaletteSink> Job for Evaluate<'_, S> {
         sink.fill(&mut palette[..palette_len], |out| {
             let member = rest.split_off_first_mut().and_then(Option::as_mut);
             prefetch(evaluator.kernels(), rest, 2);
-            let is_due = |character: &&mut Character| {
-                character.visibility == Visibility::Visible && (scope == Scope::All || character.is_dirty())
+            let is_due = |character: &&mut Character| match scope {
+                Scope::Dirty => character.is_due(),
+                Scope::All => character.visibility == Visibility::Visible,
             };
             let Some(character) = member.filter(is_due) else { return false };
             evaluator.write_palettes(character, out);
             if scope == Scope::Dirty {
-                character.mark_clean();
+                character.graph.mark_clean();
+                character.is_evaluated = true;
             }
             true
         });
+    }
+}
+
+/// Some joints of the pose that one of each character's skins gets. They have been checked against its skeleton.
+pub(super) struct FindJoints<'a> {
+    pub(super) members: &'a [Option<Character>],
+    pub(super) skin: usize,
+    pub(super) joints: &'a [Joint],
+    pub(super) out: &'a mut [JointMatrix],
+}
+
+impl FindJoints<'_> {
+    pub(super) const GRAIN: usize = 128;
+}
+
+impl Job for FindJoints<'_> {
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let Self { members, skin, joints, out } = self;
+        let (members, out) = (members.split_at(characters), out.split_at_mut(characters * joints.len()));
+        (Self { members: members.0, skin, joints, out: out.0 }, Self { members: members.1, skin, joints, out: out.1 })
+    }
+
+    fn run(self, Worker { evaluator, .. }: &mut Worker) {
+        for (index, out) in self.out.chunks_exact_mut(self.joints.len().max(1)).enumerate() {
+            prefetch(evaluator.kernels(), self.members, index + 3);
+            let Some(character) = &self.members[index] else {
+                out.fill(JointMatrix::IDENTITY);
+                continue;
+            };
+            let (key, _) = character.skin_nodes().nth(self.skin).expect("a batch's characters all have its skins");
+            let found = evaluator.joints_model(character, character.handle(key), self.joints, out);
+            found.expect("the joints were checked against the skin's skeleton");
+        }
     }
 }

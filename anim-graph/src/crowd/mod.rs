@@ -4,17 +4,19 @@ mod jobs;
 mod sink;
 mod workers;
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
-use anim_core::{IntoTicks, JointMatrix, Kernels};
+use anim_core::{IntoTicks, Joint, JointMatrix, Kernels};
 pub use batch::{Batch, BatchId};
 use character::CharacterKey;
 pub use character::{Character, CharacterId, Visibility};
-use jobs::{Advance, Evaluate, Scope};
+use jobs::{Advance, Evaluate, FindJoints, Scope};
 pub use sink::PaletteSink;
 use slotmap::SlotMap;
 use workers::Workers;
 
+use crate::error::check_joint;
 use crate::graph::{checked_step, or_panic};
 use crate::handle::Stamp;
 use crate::{Event, Graph, GraphError};
@@ -128,6 +130,17 @@ impl Crowd {
         self.batches.values_mut().flat_map(|batch| batch.members.iter_mut().flatten())
     }
 
+    /// Every character, to change from rayon's threads.
+    #[cfg(feature = "rayon")]
+    pub fn par_iter_mut(&mut self) -> impl rayon::iter::ParallelIterator<Item = &mut Character> {
+        use rayon::prelude::*;
+        self.is_edited = true;
+        self.batches
+            .values_mut()
+            .par_bridge()
+            .flat_map(|batch| batch.members.par_iter_mut().with_min_len(256).flatten_iter())
+    }
+
     /// Every batch.
     pub fn batches(&self) -> impl Iterator<Item = (BatchId, &Batch)> {
         self.batches.iter()
@@ -182,9 +195,7 @@ impl Crowd {
 
     /// A character's palettes, skin after skin. Evaluates first, if the character needs it and is not hidden.
     pub fn palettes(&mut self, id: CharacterId) -> Result<&[JointMatrix], GraphError> {
-        let character = self.get(id)?;
-        let is_due = character.is_dirty() && character.visibility == Visibility::Visible;
-        if is_due || self.own_palettes(id).is_none() {
+        if self.get(id)?.is_due() || self.own_palettes(id).is_none() {
             self.evaluate();
         }
         Ok(self.own_palettes(id).unwrap_or_default())
@@ -213,6 +224,36 @@ impl Crowd {
         }
     }
 
+    /// Makes `out` the model matrices of `joints` for every index of a batch in turn, hidden characters included.
+    ///
+    /// The joints are of the pose that the batch's skin number `skin` gets. Vacant indices get the identity.
+    pub fn joints_model(
+        &mut self,
+        batch: BatchId,
+        skin: usize,
+        joints: &[Joint],
+        out: &mut Vec<JointMatrix>,
+    ) -> Result<(), GraphError> {
+        self.regroup();
+        let batch = self.batches.get(batch).filter(|batch| skin < batch.skins().len());
+        let batch = batch.ok_or(GraphError::UnknownBatch { skin })?;
+        joints.iter().try_for_each(|&joint| check_joint(batch.skins()[skin].skeleton(), joint))?;
+        out.resize(batch.index_count() * joints.len(), JointMatrix::IDENTITY);
+        self.workers.run(FindJoints { members: &batch.members, skin, joints, out }, FindJoints::GRAIN);
+        Ok(())
+    }
+
+    /// A hash of every character's [state](Graph::state_hash) and time scale. Visibility is no part of it.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for at in self.entries.values() {
+            if let Some(character) = &self.batches[at.batch].members[at.index as usize] {
+                (character.state_hash(), character.time_scale().to_bits(), character.spare_time).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
     /// Moves each character that has changed its skins to the batch for its new ones. Evaluating does this first.
     #[inline]
     pub fn regroup(&mut self) {
@@ -226,7 +267,7 @@ impl Crowd {
         }
         for key in strays {
             if let Some(mut character) = unseat(&mut self.batches, self.entries[key]) {
-                character.mark_dirty();
+                character.is_evaluated = false;
                 self.entries[key] = seat(&mut self.batches, character);
             }
         }

@@ -3,6 +3,8 @@ mod clocks;
 mod heights;
 mod inspect;
 mod node;
+#[cfg(feature = "serde")]
+mod saved;
 mod wiring;
 
 use std::collections::BTreeMap;

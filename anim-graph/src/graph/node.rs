@@ -13,23 +13,29 @@ pub(crate) type Edges = SmallVec<[NodeKey; 3]>;
 
 /// A controller in a graph, with its edges.
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Node {
     pub(crate) controller: AnyController,
     pub(crate) inputs: Edges,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
     pub(crate) skeleton: Arc<Skeleton>,
     pub(crate) info: NodeInfo,
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct NodeInfo {
     pub(crate) stamp: Stamp,
     /// Its place in the order that controllers were added, from 1. Unlike its key, this survives saving.
     pub(crate) serial: u32,
     /// How many edges lead to it.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) users: u32,
     /// More than the height of any of its inputs, so an edge to a lower node cannot close a cycle.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) height: u16,
     pub(crate) kind: PoseKind,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) is_output: bool,
     pub(crate) reports_updates: bool,
 }

@@ -1,17 +1,23 @@
+mod cover;
+
 use std::sync::Arc;
+
+use cover::Cover;
 
 use crate::id::Fingerprint;
 use crate::kernels::Walk;
 use crate::{ContentId, Joint, JointMatrix, Skeleton};
 
-/// Why joints and matrices do not make a skin.
+/// Why joints and matrices do not make a skin, or a skin does not fit a mesh.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum SkinError {
     #[error("a skin has {count} joints, but it must have between 1 and {}", Skeleton::LIMIT)]
     Size { count: usize },
-    #[error("slot {slot} of the skin is joint {joint}, but the skeleton has only {joints}")]
-    MissingJoint { slot: usize, joint: usize, joints: usize },
+    #[error("there is no joint {joint} in a skeleton of {joints}")]
+    MissingJoint { joint: usize, joints: usize },
+    #[error("the mesh on `{node}` needs {needed} {kind}, but there are only {available}")]
+    Shortfall { node: String, kind: &'static str, needed: usize, available: usize },
     #[error("the inverse bind matrix of joint `{name}` is not finite")]
     BadMatrix { name: String },
 }
@@ -26,6 +32,7 @@ pub struct Skin {
     joints: Vec<Joint>,
     inverse_binds: Vec<JointMatrix>,
     pub(crate) walk: Walk,
+    pub(crate) cover: Option<Cover>,
 }
 
 impl Skin {
@@ -38,23 +45,27 @@ impl Skin {
         if !(1..=Skeleton::LIMIT).contains(&joints.len()) {
             return Err(SkinError::Size { count: joints.len() });
         }
-        let mut fingerprint = Fingerprint::default();
-        for (slot, (&joint, inverse_bind)) in joints.iter().zip(&inverse_binds).enumerate() {
+        for (&joint, inverse_bind) in joints.iter().zip(&inverse_binds) {
             if joint.index() >= skeleton.joints().len() {
-                return Err(SkinError::MissingJoint { slot, joint: joint.index(), joints: skeleton.joints().len() });
+                return Err(SkinError::MissingJoint { joint: joint.index(), joints: skeleton.joints().len() });
             }
             if !inverse_bind.is_finite() {
                 return Err(SkinError::BadMatrix { name: skeleton.joint_name(joint).into() });
             }
-            fingerprint.value(joint.0);
         }
-        Ok(Arc::new(Self {
-            id: fingerprint.slice(&inverse_binds).id(skeleton.id()).finish(),
-            skeleton: skeleton.clone(),
-            walk: Walk::new(skeleton, &joints, &inverse_binds),
-            joints,
-            inverse_binds,
-        }))
+        Ok(Self::assemble(skeleton, joints, inverse_binds, None, Fingerprint::default()))
+    }
+
+    fn assemble(
+        skeleton: &Arc<Skeleton>,
+        joints: Vec<Joint>,
+        inverse_binds: Vec<JointMatrix>,
+        cover: Option<Cover>,
+        mut fingerprint: Fingerprint,
+    ) -> Arc<Self> {
+        let id = fingerprint.slice(&joints).slice(&inverse_binds).id(skeleton.id()).finish();
+        let walk = Walk::new(skeleton, &joints, &inverse_binds);
+        Arc::new(Self { id, skeleton: skeleton.clone(), joints, inverse_binds, walk, cover })
     }
 
     /// A skin of every joint, by [`Joint::index`], for a mesh that was modelled in the rest pose.

@@ -1,0 +1,93 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3A, Vec4};
+
+use crate::id::Fingerprint;
+use crate::reach::Reach;
+use crate::{Bounds, JointMatrix, Part, Skin, SkinError};
+
+/// Where the vertices that a skin moves are, which is all that its bounds need to know of them.
+#[derive(Debug)]
+pub(crate) struct Cover {
+    slots: Vec<SlotCover>,
+    /// The curves that include all its meshes' morph weights.
+    morphs: Range<usize>,
+    pub(crate) reach: Reach,
+}
+
+/// The box around the vertices that one slot moves, before skinning.
+#[derive(Debug)]
+struct SlotCover {
+    slot: usize,
+    center: Vec3,
+    half_extents: Vec3,
+    /// What morph weights of 1 can add in any direction.
+    morphs: f32,
+}
+
+/// A share of the coordinates' size, for the rounding of skinning.
+const ROUNDING: f32 = 1e-6;
+
+impl Skin {
+    /// This skin, knowing the meshes of `parts`, so that it has bounds. The skins of a [`Model`](crate::Model) do.
+    pub fn covering<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Result<Arc<Self>, SkinError> {
+        let mut fingerprint = Fingerprint::default();
+        let mut extents = vec![(Bounds::EMPTY, 0.0_f32); self.joints.len()];
+        let mut morphs: Option<Range<usize>> = None;
+        for part in parts {
+            part.check_against(self)?;
+            fingerprint.id(part.mesh.id()).value([part.first_slot as u64, part.first_morph as u64]);
+            for ((bounds, reach), slot) in extents[part.slots()].iter_mut().zip(part.mesh.slot_extents()) {
+                (*bounds, *reach) = (bounds.union(slot.bounds), reach.max(slot.morphs));
+            }
+            if let own @ Range { start, end } = part.morphs()
+                && start < end
+            {
+                morphs = Some(morphs.map_or(own, |others| others.start.min(start)..others.end.max(end)));
+            }
+        }
+        let filled = || extents.iter().enumerate().filter(|(_, (bounds, _))| !bounds.is_empty());
+        let slots: Vec<_> = filled()
+            .map(|(slot, &(bounds, morphs))| SlotCover {
+                slot,
+                center: bounds.center(),
+                half_extents: bounds.half_extents(),
+                morphs,
+            })
+            .collect();
+        let reach = self.skeleton.trunk.reach_of(filled().map(|(slot, (bounds, morphs))| {
+            let inverse_bind = &self.inverse_binds[slot];
+            (self.joints[slot], bounds.radius_after(inverse_bind), morphs * inverse_bind.stretch_bound())
+        }));
+        let cover = (!slots.is_empty()).then(|| Cover { slots, morphs: morphs.unwrap_or_default(), reach });
+        Ok(Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, fingerprint))
+    }
+
+    /// Whether it [covers](Self::covering) any vertices.
+    #[inline]
+    pub fn has_bounds(&self) -> bool {
+        self.cover.is_some()
+    }
+
+    /// A tight box around every vertex that it covers, once skinned by `palette` and morphed by a pose's `curves`.
+    ///
+    /// # Panics
+    /// If `palette` or `curves` is shorter than the skin's or the skeleton's.
+    pub fn bounds(&self, palette: &[JointMatrix], curves: &[f32]) -> Bounds {
+        let Some(cover) = &self.cover else { return Bounds::EMPTY };
+        let weight = curves[cover.morphs.clone()].iter().fold(0.0, |weight, curve| curve.abs().max(weight));
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for SlotCover { slot, center, half_extents, morphs } in &cover.slots {
+            let [x, y, z] = palette[*slot].0.map(Vec4::from_array);
+            let columns = glam::Mat4::from_cols(x, y, z, Vec4::ZERO).transpose();
+            let [x, y, z, origin] = [0, 1, 2, 3].map(|column| Vec3A::from_vec4(columns.col(column)));
+            let half = half_extents + morphs * weight + center.abs() * ROUNDING;
+            let middle = x * center.x + y * center.y + z * center.z + origin;
+            let half = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+            let half = half + (half + origin.abs()) * ROUNDING;
+            (min, max) = (min.min(middle - half), max.max(middle + half));
+        }
+        Bounds { min: min.into(), max: max.into() }
+    }
+}

@@ -1,0 +1,140 @@
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use anim_core::{Channels, Curve, Joint, Keyable, Pose, PoseKind, Skeleton, Transform};
+
+use crate::error::check_joint;
+use crate::{Controller, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
+
+/// Gives a pose that the game sets, such as a ragdoll's.
+#[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "Saved", into = "Saved"))]
+pub struct PoseController {
+    skeleton: Arc<Skeleton>,
+    pose: Box<Pose>,
+    channels: Channels,
+}
+
+impl PoseController {
+    /// Starts with every joint at the identity, and every curve at zero.
+    pub fn identity(skeleton: &Arc<Skeleton>) -> Unwired<Self> {
+        Unwired::leaf(Self::holding(skeleton, skeleton.identity()))
+    }
+
+    /// Starts in the rest pose.
+    pub fn at_rest(skeleton: &Arc<Skeleton>) -> Unwired<Self> {
+        Unwired::leaf(Self::holding(skeleton, skeleton.rest()))
+    }
+
+    fn holding(skeleton: &Arc<Skeleton>, pose: &Pose) -> Self {
+        Self { skeleton: skeleton.clone(), pose: Box::new(pose.clone()), channels: Channels::all() }
+    }
+
+    /// The pose as it was set.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Sets a joint's local transform. Its rotation is normalised.
+    ///
+    /// To set only one part, take the others from [`pose`](Self::pose).
+    #[doc(alias = "setJointPose")]
+    pub fn set_joint(&mut self, joint: Joint, local: Transform) -> Result<(), GraphError> {
+        check_joint(&self.skeleton, joint)?;
+        let is_unit = (local.rotation.as_dquat().length_squared() - 1.0).abs() < 1e-6;
+        let local = if is_unit { local } else { Transform { rotation: local.rotation.normalized(), ..local } };
+        if !local.is_finite() {
+            return Err(GraphError::NotFinite { name: self.skeleton.joint_name(joint).into() });
+        }
+        self.pose.set_local(joint, local);
+        Ok(())
+    }
+
+    /// Sets a curve's value.
+    pub fn set_curve(&mut self, curve: Curve, value: f32) -> Result<(), GraphError> {
+        let unknown = GraphError::UnknownCurve { curve: curve.index(), count: self.skeleton.curves().len() };
+        let held = self.pose.curves_mut().get_mut(curve.index()).ok_or(unknown)?;
+        if !value.is_finite() {
+            return Err(GraphError::NotFinite { name: self.skeleton.curve_name(curve).into() });
+        }
+        *held = value;
+        Ok(())
+    }
+
+    /// Chooses which properties of its pose it gives: at first, all. The others are at rest.
+    #[doc(alias = "setOutputChannels")]
+    pub fn set_channels(&mut self, channels: Channels) {
+        self.channels = channels & Channels::all();
+    }
+}
+
+impl Clone for PoseController {
+    fn clone(&self) -> Self {
+        Self { channels: self.channels, ..Self::holding(&self.skeleton, &self.pose) }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.skeleton.clone_from(&source.skeleton);
+        self.pose.clone_from(&source.pose);
+        self.channels = source.channels;
+    }
+}
+
+impl Controller for PoseController {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.expect_count(0)?;
+        Ok(Signature { skeleton: &self.skeleton, kind: PoseKind::Whole })
+    }
+
+    #[inline(never)]
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        plan.load(&self.skeleton, &self.pose, self.channels)
+    }
+
+    fn hash_state(&self, hasher: &mut dyn Hasher) {
+        hasher.write_u64(self.pose.content_id().to_bits());
+        hasher.write_u8(self.channels.bits());
+    }
+
+    fn channels(&self, _: Channels) -> Channels {
+        self.channels
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Saved {
+    #[serde(with = "crate::saving::asset")]
+    skeleton: Arc<Skeleton>,
+    joints: Vec<Transform>,
+    curves: Vec<f32>,
+    channels: Channels,
+}
+
+#[cfg(feature = "serde")]
+impl From<PoseController> for Saved {
+    fn from(PoseController { skeleton, pose, channels }: PoseController) -> Self {
+        let joints = skeleton.joints().map(|joint| pose.local(joint)).collect();
+        Self { skeleton, joints, curves: pose.curves().into(), channels }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Saved> for PoseController {
+    type Error = String;
+
+    fn try_from(Saved { skeleton, joints, curves, channels }: Saved) -> Result<Self, String> {
+        if (joints.len(), curves.len()) != (skeleton.joints().len(), skeleton.curves().len()) {
+            return Err(format!(
+                "a pose of {} joints and {} curves does not fit its skeleton",
+                joints.len(),
+                curves.len()
+            ));
+        }
+        let mut held = Self::holding(&skeleton, skeleton.rest());
+        held.set_channels(channels);
+        let joints = skeleton.joints().zip(joints).try_for_each(|(joint, local)| held.set_joint(joint, local));
+        let curves = skeleton.curves().zip(curves).try_for_each(|(curve, value)| held.set_curve(curve, value));
+        joints.and(curves).map(|()| held).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,158 @@
+use std::hash::{Hash, Hasher};
+
+use anim_core::{IntoTicks, Ticks};
+
+use crate::clock::{Clock, Fine, fine};
+use crate::{
+    AnyHandle, Clocked, Controller, EventKind, GraphError, Inputs, Recorder, Signature, Slot, Step, Unwired,
+    WiringError,
+};
+
+/// Fades from one input to another at a steady pace. Both run meanwhile; to blend two held poses, pause them.
+///
+/// It stays in the graph when it ends, showing its second input. The usual next move is to
+/// [`redirect`](crate::Graph::redirect) a reference past it.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct TransitionController {
+    clock: Clock,
+    length: Ticks,
+    /// It has reported its end, and has not been away from it since.
+    is_finished: bool,
+}
+
+impl TransitionController {
+    /// The position of the input that it starts from, for [`Graph::set_input`](crate::Graph::set_input).
+    pub const START: usize = 0;
+    /// The position of the input that it ends on.
+    pub const END: usize = 1;
+
+    /// A fade from `start` to `end`. A `length` of zero or less is a cut.
+    pub fn new(
+        start: impl Into<AnyHandle>,
+        end: impl Into<AnyHandle>,
+        length: impl IntoTicks,
+    ) -> Result<Unwired<Self>, GraphError> {
+        let transition = Self { clock: Clock::START, length: length.into_ticks()?, is_finished: false };
+        Ok(Unwired::new(transition, [start.into(), end.into()]))
+    }
+
+    /// How long it takes at rate 1.
+    #[inline]
+    pub fn length(&self) -> Ticks {
+        self.length.max(Ticks::ZERO)
+    }
+
+    /// Sets how long it takes. Its time stays.
+    #[doc(alias = "setTransitionLength")]
+    pub fn set_length(&mut self, length: impl IntoTicks) -> Result<(), GraphError> {
+        self.length = length.into_ticks()?;
+        self.is_finished &= self.time() == self.length();
+        Ok(())
+    }
+
+    /// How far it has got.
+    #[inline]
+    pub fn time(&self) -> Ticks {
+        self.clock.time_within(self.length())
+    }
+
+    /// Jumps to `time`, clamped to its length. Its inputs' clocks stay as they are.
+    #[doc(alias = "setTime")]
+    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), GraphError> {
+        self.seek(time.into_ticks()?);
+        Ok(())
+    }
+
+    /// How fast it fades.
+    pub fn rate(&self) -> f32 {
+        self.clock.rate.into()
+    }
+
+    /// Sets how fast it fades. At a negative rate it goes back to its start, and waits there.
+    #[doc(alias = "setRate")]
+    pub fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
+        rate.try_into().map(|rate| self.clock.rate = rate)
+    }
+
+    /// The weight of the second input, from 0 to 1.
+    #[inline]
+    pub fn fraction(&self) -> f32 {
+        if self.time() == self.length() { 1.0 } else { self.time().count() as f32 / self.length.count() as f32 }
+    }
+
+    /// Whether it has reported its end.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+}
+
+impl Controller for TransitionController {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.expect_count(2)?.common()
+    }
+
+    #[inline]
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        plan.blend_inputs(Self::START, Self::END, self.fraction())
+    }
+
+    fn hash_state(&self, mut hasher: &mut dyn Hasher) {
+        (self.clock, self.length, self.is_finished).hash(&mut hasher);
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, step: &mut Step<'_>) {
+        if !step.is_moving() {
+            return;
+        }
+        let due = self.time_to_next_event().filter(|&wait| wait <= step.duration());
+        let (end, before) = (fine(self.length()), self.time());
+        let travel = self.clock.rate.per_tick() * Fine::from(step.duration().count());
+        self.clock.set_position((self.clock.position().min(end) + travel).clamp(0, end));
+        self.is_finished = (self.is_finished || due.is_some()) && self.time() == self.length();
+        if let Some(time) = due {
+            step.emit(time, EventKind::TransitionFinished);
+        }
+        if self.time() != before {
+            step.mark_changed();
+        }
+    }
+
+    fn time_to_next_event(&self) -> Option<Ticks> {
+        let is_coming = !self.is_finished && self.clock.rate.per_tick() > 0;
+        is_coming.then(|| self.clock.rate.ticks_to_cover(fine(self.length()) - self.clock.position()))
+    }
+
+    #[inline]
+    fn input_weight(&self, input: usize, _: usize) -> Option<f32> {
+        Some(if input == Self::END { self.fraction() } else { 1.0 - self.fraction() })
+    }
+
+    fn clock(&self) -> Option<&dyn Clocked> {
+        Some(self)
+    }
+
+    fn clock_mut(&mut self) -> Option<&mut dyn Clocked> {
+        Some(self)
+    }
+}
+
+impl Clocked for TransitionController {
+    fn time(&self) -> Ticks {
+        self.time()
+    }
+
+    fn seek(&mut self, time: Ticks) {
+        self.clock.set_position(fine(time.clamp(Ticks::ZERO, self.length())));
+        self.is_finished &= self.time() == self.length();
+    }
+
+    fn rate(&self) -> f32 {
+        self.rate()
+    }
+
+    fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
+        self.set_rate(rate)
+    }
+}

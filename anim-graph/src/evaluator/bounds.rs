@@ -1,0 +1,103 @@
+//! Boxes in model space that always contain what they are of. [`Bounds::transformed`] takes one to world space.
+
+use anim_core::{Bounds, JointMatrix, PoseKind, Skin, Sweep};
+
+use super::machine::Machine;
+use crate::{AnyHandle, Evaluator, Graph, GraphError, Op};
+
+impl Evaluator {
+    /// A loose box around a controller's joints, found without evaluating its pose.
+    ///
+    /// Where the pose depends on a [`PoseController`](crate::PoseController) or an overload, nothing is known of it
+    /// in advance, and this gives the [tight](Self::tight_joint_bounds) box.
+    #[doc(alias("updateBounds", "bounds"))]
+    pub fn joint_bounds(&mut self, graph: &Graph, handle: impl Into<AnyHandle>) -> Result<Bounds, GraphError> {
+        let handle = handle.into();
+        self.sweep(graph, handle)?
+            .map_or_else(|| self.tight_joint_bounds(graph, handle), |sweep| Ok(sweep.joint_bounds()))
+    }
+
+    /// Like [`joint_bounds`](Self::joint_bounds), around every skinned and morphed vertex that `skin` moves.
+    #[doc(alias = "updateBounds")]
+    pub fn skin_bounds(
+        &mut self,
+        graph: &Graph,
+        handle: impl Into<AnyHandle>,
+        skin: &Skin,
+    ) -> Result<Bounds, GraphError> {
+        let handle = checked(graph, handle.into(), skin)?;
+        match self.sweep(graph, handle)? {
+            Some(sweep) => Ok(sweep.skin_bounds(skin)),
+            None => self.tight_skin_bounds(graph, handle, skin),
+        }
+    }
+
+    /// The smallest box around a controller's joints. This evaluates its pose.
+    pub fn tight_joint_bounds(&mut self, graph: &Graph, handle: impl Into<AnyHandle>) -> Result<Bounds, GraphError> {
+        let handle = handle.into();
+        let slot = self.evaluate(graph, handle)?;
+        graph.skeleton(handle)?.write_model_matrices(self.machine.pose(slot), &mut self.matrices);
+        Ok(Bounds::around(self.matrices.iter().map(JointMatrix::translation)))
+    }
+
+    /// A tight box around the vertices that `skin` moves. This evaluates a palette; with one in hand, use [`Skin::bounds`].
+    pub fn tight_skin_bounds(
+        &mut self,
+        graph: &Graph,
+        handle: impl Into<AnyHandle>,
+        skin: &Skin,
+    ) -> Result<Bounds, GraphError> {
+        let slot = self.evaluate(graph, checked(graph, handle.into(), skin)?)?;
+        let Machine { kernels, poses, palette, .. } = &mut self.machine;
+        self.matrices.resize(skin.joints().len(), JointMatrix::IDENTITY);
+        kernels.palette(skin, &poses[slot.index()], palette, &mut self.matrices);
+        Ok(skin.bounds(&self.matrices, poses[slot.index()].curves()))
+    }
+
+    /// What the plan can come to, unless it holds something that only running it can tell.
+    #[inline]
+    fn sweep<'a>(&mut self, graph: &'a Graph, handle: AnyHandle) -> Result<Option<Sweep<'a>>, GraphError> {
+        let signature = graph.node(handle)?.signature();
+        let mut kinds = std::mem::take(&mut self.kinds);
+        let sweep = self.with_plan(|plan, _| {
+            plan.record_pose(graph, handle).ok()?;
+            if kinds.len() < plan.slot_count() {
+                kinds.resize(plan.slot_count(), PoseKind::Whole);
+            }
+            let mut sweep = Sweep::new(signature.skeleton);
+            plan.ops().iter().try_for_each(|op| follow(op, &mut sweep, &mut kinds)).map(|()| sweep)
+        });
+        self.kinds = kinds;
+        Ok(sweep.filter(|_| signature.kind == PoseKind::Whole))
+    }
+}
+
+#[inline]
+fn follow(op: &Op<'_>, sweep: &mut Sweep<'_>, kinds: &mut [PoseKind]) -> Option<()> {
+    match *op {
+        Op::Sample { into, clip, time } => {
+            kinds[into.index()] = clip.kind();
+            sweep.sample(clip, time);
+        }
+        Op::Clear { into, kind, .. } => {
+            kinds[into.index()] = kind;
+            sweep.rest();
+        }
+        Op::Copy { into, from } => kinds[into.index()] = kinds[from.index()],
+        Op::Blend { mask, .. } => mask.into_iter().for_each(|mask| sweep.mask(mask)),
+        Op::Add { into, weight, .. } if kinds[into.index()] == PoseKind::Whole => sweep.add(weight),
+        Op::Add { .. } | Op::Load { .. } | Op::Attach { .. } | Op::Skin { .. } => return None,
+    }
+    Some(())
+}
+
+#[inline]
+fn checked(graph: &Graph, handle: AnyHandle, skin: &Skin) -> Result<AnyHandle, GraphError> {
+    if graph.node(handle)?.skeleton.id() != skin.skeleton().id() {
+        Err(GraphError::ForeignSkin)
+    } else if !skin.has_bounds() {
+        Err(GraphError::BareSkin)
+    } else {
+        Ok(handle)
+    }
+}

@@ -1,0 +1,147 @@
+use std::sync::Arc;
+
+use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin};
+
+use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, SkinController};
+
+/// The simple way to run one character: a graph, its skin, and results that are worked out when first asked for and
+/// kept until something changes.
+#[derive(Debug)]
+pub struct SkinnedNode {
+    graph: Graph,
+    output: Handle<SkinController>,
+    world: JointMatrix,
+    evaluator: Evaluator,
+    pose: Pose,
+    palette: Vec<JointMatrix>,
+    is_evaluated: bool,
+}
+
+impl SkinnedNode {
+    /// Takes `graph`, and adds a [`SkinController`] for `skin` on top of `input`.
+    pub fn new(mut graph: Graph, input: impl Into<AnyHandle>, skin: &Arc<Skin>) -> Result<Self, GraphError> {
+        let output = graph.add(SkinController::new(input, skin))?;
+        let (evaluator, pose, palette) = Default::default();
+        Ok(Self { graph, output, world: JointMatrix::IDENTITY, evaluator, pose, palette, is_evaluated: false })
+    }
+
+    /// Its graph.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Its graph, to change or to restore. If the node's [`output`](Self::output) is removed, its methods fail.
+    pub fn graph_mut(&mut self) -> &mut Graph {
+        self.is_evaluated = false;
+        &mut self.graph
+    }
+
+    /// The skin controller that it added.
+    pub fn output(&self) -> Handle<SkinController> {
+        self.output
+    }
+
+    /// Skins another controller of its graph.
+    #[doc(alias = "setInputController")]
+    pub fn set_input(&mut self, input: impl Into<AnyHandle>) -> Result<(), GraphError> {
+        self.graph.set_input(self.output, 0, input)
+    }
+
+    /// See [`Graph::advance`].
+    #[doc(alias = "addTime")]
+    pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[Event], GraphError> {
+        self.graph.advance(step)
+    }
+
+    /// The skeleton of its skin.
+    #[doc(alias = "getSkeleton")]
+    pub fn skeleton(&self) -> Result<&Arc<Skeleton>, GraphError> {
+        self.graph.skeleton(self.output)
+    }
+
+    /// The only joint with this name.
+    #[doc(alias = "getJointIndex")]
+    pub fn joint(&self, name: &str) -> Result<Joint, GraphError> {
+        self.skeleton()?.joint(name).map_err(NameError::into)
+    }
+
+    /// Where the character is in the world.
+    pub fn world(&self) -> JointMatrix {
+        self.world
+    }
+
+    /// Places the character in the world. Its palette stays in model space.
+    pub fn set_world(&mut self, world: JointMatrix) {
+        self.world = world;
+    }
+
+    /// Evaluates now if anything has changed, so that the caller chooses where in a frame that cost falls.
+    pub fn update(&mut self) -> Result<(), GraphError> {
+        if !self.is_current() {
+            let skin = self.graph.get(self.output)?.skin();
+            self.pose.clone_from(self.evaluator.pose(&self.graph, self.output)?);
+            self.palette.resize(skin.joints().len(), JointMatrix::IDENTITY);
+            self.evaluator.palette_of(skin, &self.pose, &mut self.palette);
+            self.graph.mark_clean();
+            self.is_evaluated = true;
+        }
+        Ok(())
+    }
+
+    /// Its skinning palette.
+    pub fn palette(&mut self) -> Result<&[JointMatrix], GraphError> {
+        self.update().map(|()| &self.palette[..])
+    }
+
+    /// Its local pose, with its morph weights and other curves.
+    pub fn pose(&mut self) -> Result<&Pose, GraphError> {
+        self.update().map(|()| &self.pose)
+    }
+
+    /// A joint's matrix in model space. This does not make a palette.
+    #[doc(alias = "getJointLTM")]
+    pub fn joint_model(&mut self, joint: Joint) -> Result<JointMatrix, GraphError> {
+        if self.is_current() {
+            self.evaluator.joint_of(self.graph.skeleton(self.output)?, &self.pose, joint)
+        } else {
+            self.evaluator.joint_model(&self.graph, self.output, joint)
+        }
+    }
+
+    /// A joint's matrix in world space, for attaching things to it.
+    pub fn joint_world(&mut self, joint: Joint) -> Result<JointMatrix, GraphError> {
+        Ok(self.world * self.joint_model(joint)?)
+    }
+
+    /// A box in model space around its vertices: the tight one if it is evaluated, and the cheap one otherwise.
+    #[doc(alias = "extents")]
+    pub fn bounds(&mut self) -> Result<Bounds, GraphError> {
+        let skin = self.graph.get(self.output)?.skin();
+        if self.is_current() && skin.has_bounds() {
+            Ok(skin.bounds(&self.palette, self.pose.curves()))
+        } else {
+            self.evaluator.skin_bounds(&self.graph, self.output, skin)
+        }
+    }
+
+    /// Its [`bounds`](Self::bounds) in world space.
+    pub fn world_bounds(&mut self) -> Result<Bounds, GraphError> {
+        Ok(self.bounds()?.transformed(&self.world))
+    }
+
+    fn is_current(&self) -> bool {
+        self.is_evaluated && !self.graph.is_dirty()
+    }
+}
+
+impl Clone for SkinnedNode {
+    fn clone(&self) -> Self {
+        let (evaluator, pose, palette) = Default::default();
+        Self { graph: self.graph.clone(), evaluator, pose, palette, is_evaluated: false, ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.graph.clone_from(&source.graph);
+        (self.output, self.world) = (source.output, source.world);
+    }
+}
