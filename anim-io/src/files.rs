@@ -1,0 +1,96 @@
+//! The only module that touches the file system.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::budget::Budget;
+use crate::error::{Result, check_limit};
+use crate::{Cause, LoadError, Loader};
+
+/// Where the files that a model links to, such as a glTF's buffers, may be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PathPolicy {
+    /// In the model's folder or below it, once symbolic links are followed.
+    #[default]
+    InsideFolder,
+    /// Wherever the process can read. Use it only for models that you trust.
+    Anywhere,
+}
+
+/// The files that one model links to, each read at most once.
+pub(crate) struct LinkedFiles<'a> {
+    folder: Option<&'a Path>,
+    policy: PathPolicy,
+    budget: &'a Budget,
+    loaded: RefCell<HashMap<PathBuf, Rc<Vec<u8>>>>,
+}
+
+impl<'a> LinkedFiles<'a> {
+    pub(crate) fn new(folder: Option<&'a Path>, policy: PathPolicy, budget: &'a Budget) -> Self {
+        Self { folder, policy, budget, loaded: RefCell::default() }
+    }
+
+    /// The content of the file at `link`, a path from the model's folder with either kind of slash.
+    pub(crate) fn read(&self, link: &str) -> Result<Rc<Vec<u8>>> {
+        let path = self.resolve(link)?;
+        if let Some(bytes) = self.loaded.borrow().get(&path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = Rc::new(read(&path, Some(link))?);
+        self.budget.add_input(&bytes);
+        self.loaded.borrow_mut().insert(path, bytes.clone());
+        Ok(bytes)
+    }
+
+    fn resolve(&self, link: &str) -> Result<PathBuf> {
+        let folder = self.folder.ok_or_else(|| Cause::NoFolder { link: link.into() })?;
+        // The folder of a bare file name is the empty path, which cannot be resolved.
+        let folder = Path::new(".").join(folder);
+        let relative = PathBuf::from(link.replace('\\', "/"));
+        let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(Some(link), error));
+        if self.policy == PathPolicy::Anywhere {
+            return real(&folder.join(relative));
+        }
+        // The spelling is judged first, so that the error does not tell whether a file outside exists.
+        if stays_inside(&relative) {
+            let path = real(&folder.join(relative))?;
+            if path.starts_with(real(&folder)?) {
+                return Ok(path);
+            }
+        }
+        Err(Cause::OutsideFolder { link: link.into() }.into())
+    }
+}
+
+fn stays_inside(path: &Path) -> bool {
+    let step = |depth: usize, component| match component {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    path.components().try_fold(0, step).is_some()
+}
+
+/// The content of a regular file. `link` is what the model calls it, unless it is the model itself.
+pub(crate) fn read(path: &Path, link: Option<&str>) -> Result<Vec<u8>> {
+    let failed = |error| unreadable(link, error);
+    // Even opening a pipe can block for ever.
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(failed(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")));
+    }
+    check_limit("bytes in one file", metadata.len(), Loader::FILE_LIMIT)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(metadata.len() as usize).map_err(|error| failed(error.into()))?;
+    File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+fn unreadable(link: Option<&str>, error: io::Error) -> LoadError {
+    Cause::Unreadable { link: link.map(Into::into), error }.into()
+}

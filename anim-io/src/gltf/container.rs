@@ -1,0 +1,93 @@
+//! From a file's bytes to its document: the GLB wrapper, the JSON and the version.
+
+use serde::Deserialize;
+
+use super::schema::{Asset, Document};
+use crate::error::{Locate, Result, invalid, unsupported};
+
+const MAGIC: &[u8] = b"glTF";
+const JSON_CHUNK: u32 = u32::from_le_bytes(*b"JSON");
+const BINARY_CHUNK: u32 = u32::from_le_bytes(*b"BIN\0");
+
+pub(crate) fn recognizes(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC) || without_byte_order_mark(bytes).trim_ascii_start().starts_with(b"{")
+}
+
+/// The document, and the binary chunk of a GLB that has one.
+pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
+    let (json, binary) = if bytes.starts_with(MAGIC) { split_glb(bytes)? } else { (bytes, None) };
+    let text = str::from_utf8(without_byte_order_mark(json))
+        .map_err(|error| invalid(format!("the JSON is not UTF-8 text: {error}")))?;
+    // Some writers pad a GLB's JSON with zeros where spaces belong.
+    Ok((parse(text.trim_end_matches('\0'))?, binary))
+}
+
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let cut_short = |needed| invalid(format!("the file is truncated: it has {} of {needed} bytes", bytes.len()));
+    let ([_, version, length], body) = words(bytes).ok_or_else(|| cut_short(12)).at("GLB header")?;
+    if version != 2 {
+        return Err(unsupported(format!("this is version {version}, and only version 2 is read"))).at("GLB header");
+    }
+    let surplus = bytes.len().checked_sub(length as usize).ok_or_else(|| cut_short(length)).at("GLB header")?;
+
+    let mut rest = &body[..body.len().saturating_sub(surplus)];
+    let (mut json, mut binary) = (None, None);
+    while let Some(([length, kind], after)) = words(rest) {
+        let Some((chunk, after)) = after.split_at_checked(length as usize) else {
+            return Err(invalid(format!("the chunk is truncated: it has {} of {length} bytes", after.len())))
+                .at(format_args!("GLB chunk at byte {}", bytes.len() - surplus - rest.len()));
+        };
+        match kind {
+            JSON_CHUNK => json = json.or(Some(chunk)),
+            BINARY_CHUNK => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        rest = after;
+    }
+    Ok((json.ok_or_else(|| invalid("the GLB has no JSON chunk"))?, binary))
+}
+
+/// The first `N` words of `bytes`, and what follows them.
+fn words<const N: usize>(bytes: &[u8]) -> Option<([u32; N], &[u8])> {
+    let words: &[[u8; 4]; N] = bytes.as_chunks().0.first_chunk()?;
+    Some((words.map(u32::from_le_bytes), &bytes[4 * N..]))
+}
+
+fn parse(text: &str) -> Result<Document> {
+    #[derive(Deserialize)]
+    struct Header {
+        asset: Asset,
+    }
+
+    let error = match serde_json::from_str::<Document>(text) {
+        Ok(document) => return check_version(&document.asset).map(|()| document),
+        Err(error) => error,
+    };
+    // glTF 1.0 has another schema, and its version explains that better than the first field to differ.
+    if let Ok(Header { asset }) = serde_json::from_str(text) {
+        check_version(&asset)?;
+    }
+    let kind = if error.is_eof() { "truncated" } else { "not valid glTF" };
+    let failure = Err(invalid(format!("the JSON is {kind}: {error}")));
+    // Tracking the place slows parsing, so it is done only for a file that is known to be bad.
+    match serde_path_to_error::deserialize::<_, Document>(&mut serde_json::Deserializer::from_str(text)) {
+        Err(located) => match located.path().to_string().trim_end_matches(['.', '?']) {
+            "" => failure,
+            place => failure.at(place),
+        },
+        Ok(_) => failure,
+    }
+}
+
+fn check_version(Asset { version, min_version }: &Asset) -> Result<()> {
+    let refuse = |version| Err(unsupported(format!("the file needs glTF {version}, and only 2.0 is read")));
+    match min_version {
+        Some(least) if least != "2.0" => refuse(least).at("asset.minVersion"),
+        _ if version.split('.').next() != Some("2") => refuse(version).at("asset.version"),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,49 @@
+//! glTF 2.0 and GLB. `docs/gltf.md` describes how a file maps onto a model.
+
+mod accessor;
+mod animation;
+mod buffers;
+mod container;
+mod extensions;
+mod morph;
+mod parts;
+mod primitive;
+mod rig;
+mod scene;
+mod schema;
+mod skins;
+
+use accessor::Accessors;
+use anim_core::RawModel;
+use buffers::Buffers;
+pub(crate) use container::recognizes;
+use rig::Rig;
+use scene::Scene;
+use schema::Document;
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::files::LinkedFiles;
+
+/// What every stage of reading one file needs.
+struct Reader<'a> {
+    document: &'a Document,
+    accessors: Accessors<'a>,
+    budget: &'a Budget,
+    warnings: Vec<String>,
+}
+
+pub(crate) fn read(bytes: &[u8], files: &LinkedFiles<'_>, budget: &Budget) -> Result<RawModel> {
+    let (document, binary_chunk) = container::open(bytes)?;
+    extensions::check_required(&document)?;
+    let accessors = Accessors::new(&document, Buffers::new(&document, binary_chunk, files), budget);
+    let mut reader = Reader { document: &document, accessors, budget, warnings: Vec::new() };
+
+    let scene = Scene::select(&document)?;
+    let rig = Rig::read(&mut reader, &scene)?;
+    let mut skins = skins::read(&reader, &scene, &rig)?;
+    let (parts, rigid_skin) = parts::read(&mut reader, &scene, &rig)?;
+    skins.extend(rigid_skin);
+    let clips = animation::read(&mut reader, &rig)?;
+    Ok(RawModel { skeleton: rig.skeleton, skins, parts, clips, warnings: reader.warnings })
+}

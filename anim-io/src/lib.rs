@@ -1,0 +1,30 @@
+//! Reads model and animation files into [`anim_core::Model`]s.
+//!
+//! ```no_run
+//! let hero = anim_io::load("hero.glb")?;
+//! let walk = hero.clip("Walk")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A file's format is told from its content. Each format is behind a cargo feature:
+//!
+//! | Feature | Formats | Default |
+//! |---|---|---|
+//! | `gltf` | glTF 2.0 and GLB | on |
+//!
+//! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.
+
+#![cfg_attr(not(feature = "gltf"), allow(unused, reason = "only the formats use the shared modules"))]
+
+mod budget;
+mod decompose;
+mod error;
+mod files;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod loader;
+mod mend;
+
+pub use error::{Cause, LoadError};
+pub use files::PathPolicy;
+pub use loader::{Loader, load, load_bytes};

@@ -1,0 +1,117 @@
+use std::path::{Path, PathBuf};
+
+use anim_core::{Model, RawModel, Tolerance};
+
+use crate::budget::Budget;
+use crate::error::{invalid, unsupported};
+use crate::files::{self, LinkedFiles};
+use crate::{Cause, LoadError, PathPolicy};
+
+/// Reads a file and bakes its clips, with a default [`Loader`].
+pub fn load(path: impl AsRef<Path>) -> Result<Model, LoadError> {
+    Loader::default().load(path)
+}
+
+/// Reads a self-contained file from memory and bakes its clips, with a default [`Loader`].
+pub fn load_bytes(bytes: &[u8]) -> Result<Model, LoadError> {
+    Loader::default().load_bytes(bytes)
+}
+
+/// Options for reading files.
+///
+/// ```no_run
+/// use anim_io::{Loader, PathPolicy};
+///
+/// let hero = Loader::default().tolerance(1e-3).path_policy(PathPolicy::Anywhere).load("hero.gltf")?;
+/// # Ok::<(), anim_io::LoadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Loader {
+    tolerance: f32,
+    folder: Option<PathBuf>,
+    path_policy: PathPolicy,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self { tolerance: Tolerance::DEFAULT_FRACTION, folder: None, path_policy: PathPolicy::default() }
+    }
+}
+
+impl Loader {
+    /// The most bytes in any one file.
+    pub const FILE_LIMIT: u64 = u32::MAX as u64;
+    /// The most elements in an array that no bytes stand behind, such as a glTF accessor with no buffer view.
+    pub const UNBACKED_LIMIT: u64 = 10_000_000;
+    /// The most values, of four bytes each, that any model can decode to. Data counts again each time it is copied.
+    pub const DECODE_LIMIT: u64 = 64_000_000;
+    /// What each byte of a model's files adds to [`DECODE_LIMIT`](Self::DECODE_LIMIT).
+    pub const DECODE_LIMIT_PER_BYTE: u64 = 16;
+    /// The most vertex influences and morph deltas in a model, counting a mesh again for each node that uses it.
+    pub const INSTANCE_LIMIT: u64 = 500_000_000;
+
+    /// How far baking may move a vertex, as a fraction of the model's size: see [`Model::with_tolerance`].
+    #[must_use]
+    pub fn tolerance(self, fraction: f32) -> Self {
+        Self { tolerance: fraction, ..self }
+    }
+
+    /// Where a model that comes as bytes finds the files that it links to. A model on disk uses its own folder.
+    #[must_use]
+    pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// Whether a model can link to files outside its folder. By default it cannot.
+    #[must_use]
+    pub fn path_policy(self, path_policy: PathPolicy) -> Self {
+        Self { path_policy, ..self }
+    }
+
+    /// Reads a file and bakes its clips.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, LoadError> {
+        self.bake(self.read(&path)?).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Reads a file from memory and bakes its clips.
+    pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model, LoadError> {
+        self.bake(self.read_bytes(bytes)?)
+    }
+
+    /// Reads a file, and leaves its clips as exact tracks.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<RawModel, LoadError> {
+        let path = path.as_ref();
+        let model = files::read(path, None).and_then(|bytes| self.read_in(path.parent(), &bytes));
+        model.map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a file from memory, and leaves its clips as exact tracks.
+    pub fn read_bytes(&self, bytes: &[u8]) -> Result<RawModel, LoadError> {
+        self.read_in(self.folder.as_deref(), bytes)
+    }
+
+    fn read_in(&self, folder: Option<&Path>, bytes: &[u8]) -> Result<RawModel, LoadError> {
+        let budget = Budget::default();
+        budget.add_input(bytes);
+        let files = LinkedFiles::new(folder, self.path_policy, &budget);
+        match bytes {
+            [] => Err(invalid("the file is empty")),
+            #[cfg(feature = "gltf")]
+            _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
+            _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
+        }
+    }
+
+    fn bake(&self, raw: RawModel) -> Result<Model, LoadError> {
+        Model::with_tolerance(raw, self.tolerance).map_err(|error| Cause::Bake(error).into())
+    }
+}
+
+fn formats() -> String {
+    let names: &[&str] = &[
+        #[cfg(feature = "gltf")]
+        "glTF, GLB",
+    ];
+    names.join(", ")
+}
