@@ -24,12 +24,12 @@ pub(crate) fn mend(mesh: &mut RawMesh) -> Result<Vec<String>, MeshError> {
     let changes = replace(changes, |change| change.is_finite(), |_| Vec3::ZERO);
 
     let counts = [
-        (normals, "normals are zero or not finite, and were computed from the triangles"),
-        (tangents, "tangents are zero or not finite, and were set at right angles to their normals"),
-        (uvs, "texture coordinates are not finite, and were set to zero"),
-        (changes, "morphed normals or tangents are not finite, and were left unmorphed"),
+        (normals, "normals that are zero or not finite were computed from the triangles"),
+        (tangents, "tangents that are zero or not finite were set at right angles to their normals"),
+        (uvs, "texture coordinates that are not finite were set to zero"),
+        (changes, "morphed normals or tangents that are not finite were left unmorphed"),
     ];
-    Ok(counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect())
+    Ok(counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what} ({count})")).collect())
 }
 
 fn is_direction(vector: &Vec3) -> bool {

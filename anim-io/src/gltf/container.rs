@@ -58,29 +58,30 @@ fn words<const N: usize>(bytes: &[u8]) -> Option<([u32; N], &[u8])> {
 }
 
 fn parse(text: &str) -> Result<Document> {
+    let document: Document = serde_json::from_str(text).or_else(|error| explain(text, error))?;
+    check_version(&document.asset)?;
+    Ok(document)
+}
+
+/// Fails with the best account of `error`. That takes slower passes over the text, which a sound file is spared.
+fn explain(text: &str, error: serde_json::Error) -> Result<Document> {
     #[derive(Deserialize)]
     struct Header {
         asset: Asset,
     }
 
-    let error = match serde_json::from_str::<Document>(text) {
-        Ok(document) => return check_version(&document.asset).map(|()| document),
-        Err(error) => error,
+    // Another version, or a cut in the middle of a number, would otherwise be blamed on one field.
+    let error = match serde_json::from_str(text) {
+        Ok(Header { asset }) => check_version(&asset).map(|()| error)?,
+        Err(cut) if cut.is_eof() => cut,
+        Err(_) => error,
     };
-    // glTF 1.0 has another schema, and its version explains that better than the first field to differ.
-    if let Ok(Header { asset }) = serde_json::from_str(text) {
-        check_version(&asset)?;
-    }
     let kind = if error.is_eof() { "truncated" } else { "not valid glTF" };
     let failure = Err(invalid(format!("the JSON is {kind}: {error}")));
-    // Tracking the place slows parsing, so it is done only for a file that is known to be bad.
-    match serde_path_to_error::deserialize::<_, Document>(&mut serde_json::Deserializer::from_str(text)) {
-        Err(located) => match located.path().to_string().trim_end_matches(['.', '?']) {
-            "" => failure,
-            place => failure.at(place),
-        },
-        Ok(_) => failure,
-    }
+    let located = serde_path_to_error::deserialize::<_, Document>(&mut serde_json::Deserializer::from_str(text));
+    let path = located.err().map(|located| located.path().to_string()).unwrap_or_default();
+    // The root prints as `.`, and a key that could not be read as `?`.
+    failure.at(path.trim_end_matches(['.', '?']))
 }
 
 fn check_version(Asset { version, min_version }: &Asset) -> Result<()> {
