@@ -1,0 +1,126 @@
+use anim_core::{MorphDelta, RawMesh};
+use glam::{Vec2, Vec3, Vec4};
+use serde_json::json;
+
+use crate::builder::{Gltf, assert_near, vertices};
+
+fn mesh(gltf: &Gltf) -> RawMesh {
+    gltf.read().parts[0].mesh.data().clone()
+}
+
+#[test]
+fn attributes_and_the_base_color_are_kept() {
+    let mut gltf = Gltf::character();
+    gltf.attribute("TANGENT", "VEC4", &[1.0_f32, 0.0, 0.0, -1.0].repeat(3));
+    gltf.attribute("TEXCOORD_0", "VEC2", &[0.25_f32; 6]);
+    gltf.attribute("TEXCOORD_1", "VEC2", &[0.75_f32; 6]);
+    gltf.attribute("COLOR_0", "VEC3", &[0.5_f32; 9]);
+    let data = mesh(&gltf);
+    assert_eq!(data.normals, [Vec3::Z; 3]);
+    assert_eq!(data.tangents, [Vec4::new(1.0, 0.0, 0.0, -1.0); 3]);
+    assert_eq!(data.uvs, [[Vec2::splat(0.25); 3], [Vec2::splat(0.75); 3]]);
+    assert_eq!(data.colors, [Vec4::new(0.5, 0.5, 0.5, 1.0); 3]);
+    assert_eq!(gltf.read().parts[0].material.base_color, Vec4::new(1.0, 0.5, 0.25, 1.0));
+
+    let colors = gltf.attribute("COLOR_0", "VEC4", &[51_u8; 12]);
+    gltf.normalize(colors);
+    assert_eq!(mesh(&gltf).colors, [Vec4::splat(0.2); 3]);
+}
+
+#[test]
+fn every_mode_gives_its_triangles_with_or_without_indices() {
+    for mode in 0..=6 {
+        let expected: &[[u32; 3]] = match mode {
+            4 => &[[0, 1, 2], [3, 4, 5]],
+            5 => &[[0, 1, 2], [1, 3, 2], [2, 3, 4], [3, 5, 4]],
+            6 => &[[1, 2, 0], [2, 3, 0], [3, 4, 0], [4, 5, 0]],
+            _ => &[],
+        };
+        let mut gltf = Gltf::triangle();
+        gltf.attribute("POSITION", "VEC3", &[0.0_f32; 18]);
+        gltf.set("/meshes/0/primitives/0/mode", json!(mode));
+        assert_eq!(mesh(&gltf).triangles, expected);
+
+        let reversed = gltf.accessor("SCALAR", &[5_u8, 4, 3, 2, 1, 0]);
+        gltf.set("/meshes/0/primitives/0/indices", json!(reversed));
+        let expected: Vec<_> = expected.iter().map(|corners| corners.map(|vertex| 5 - vertex)).collect();
+        assert_eq!(mesh(&gltf).triangles, expected);
+        assert_eq!(mesh(&gltf).positions.len(), 6);
+    }
+}
+
+#[test]
+fn bad_shading_data_is_mended_and_the_rest_kept() {
+    let mut gltf = Gltf::triangle();
+    gltf.attribute("NORMAL", "VEC3", &[f32::NAN, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.6, 0.8]);
+    gltf.attribute("TANGENT", "VEC4", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, f32::NAN, 1.0, 0.0, 0.0, -1.0]);
+    gltf.attribute("TEXCOORD_0", "VEC2", &[f32::INFINITY, 1.0, 1.0, 1.0, 1.0, 1.0]);
+    let changes = gltf.accessor("VEC3", &[f32::NAN; 9]);
+    gltf.set("/meshes/0/primitives/0/targets", json!([{"NORMAL": changes}]));
+    let data = mesh(&gltf);
+    assert_eq!(data.normals, [Vec3::Z, Vec3::Z, Vec3::new(0.0, 0.6, 0.8)]);
+    assert!(data.tangents[..2].iter().all(|tangent| tangent.truncate().is_normalized() && tangent.z == 0.0));
+    assert_eq!(data.tangents[2], Vec4::new(1.0, 0.0, 0.0, -1.0));
+    assert_eq!(data.uvs[0], [Vec2::ZERO, Vec2::ONE, Vec2::ONE]);
+
+    let warnings = gltf.read().warnings;
+    assert_eq!(warnings.len(), 4);
+    for (warning, (start, count)) in
+        warnings.iter().zip([("normals", 2), ("tangents", 2), ("texture", 1), ("morphed", 3)])
+    {
+        assert!(warning.starts_with(&format!("meshes[0].primitives[0]: {start}")), "{warning}");
+        assert!(warning.ends_with(&format!("({count})")), "{warning}");
+    }
+}
+
+#[test]
+fn what_cannot_be_drawn_is_reported() {
+    let mut gltf = Gltf::triangle();
+    let indices = gltf.accessor("SCALAR", &[0_u8, 1, 2, 0]);
+    gltf.set("/meshes/0/primitives", json!([{"attributes": {}}, {"attributes": {"POSITION": 0}, "indices": indices}]));
+    let raw = gltf.read();
+    assert_eq!(raw.parts.iter().map(|part| part.surface).collect::<Vec<_>>(), [1]);
+    assert_eq!(
+        raw.warnings,
+        [
+            "meshes[0].primitives[0]: the primitive has no positions, and is left out",
+            "meshes[0].primitives[1]: 4 corners do not make whole triangles, and the spare ones are left out",
+        ]
+    );
+}
+
+#[test]
+fn morph_targets_hold_only_the_vertices_that_change() {
+    let mut gltf = Gltf::character();
+    let normals = gltf.accessor("VEC3", &[1.0_f32, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, -0.0, 0.0]);
+    gltf.set("/meshes/0/primitives/0/targets", json!([{"POSITION": 6, "NORMAL": normals}, {"POSITION": 6}]));
+    gltf.set("/meshes/0/weights", json!([]));
+    gltf.set("/animations", json!([]));
+    let targets = mesh(&gltf).morph_targets;
+    let moved = MorphDelta { vertex: 1, position: Vec3::Z, ..Default::default() };
+    let turned = MorphDelta { vertex: 0, normal: Vec3::X, ..Default::default() };
+    assert_eq!(targets[0].deltas, [turned, MorphDelta { normal: Vec3::Y, ..moved }]);
+    assert_eq!(targets[1].deltas, [moved]);
+}
+
+#[test]
+fn each_morphed_node_has_its_own_named_curves() {
+    let nodes =
+        json!([{"name": "a", "mesh": 0, "weights": [1, 2]}, {"name": "b", "mesh": 0}, {"name": "c", "mesh": 1}]);
+    let mut gltf = Gltf::triangle();
+    gltf.set("/nodes", nodes);
+    let with_targets = |count| json!({"attributes": {"POSITION": 0}, "targets": vec![json!({"POSITION": 0}); count]});
+    let primitives = [with_targets(2), with_targets(0)];
+    gltf.set("/meshes/0", json!({"primitives": primitives, "weights": [3, 4], "extras": {"targetNames": ["smile"]}}));
+    gltf.set("/meshes/1", json!({"primitives": [with_targets(1)], "extras": "any JSON"}));
+    let model = gltf.load();
+
+    let skeleton = model.skeleton();
+    let names: Vec<_> = skeleton.curves().map(|curve| skeleton.curve_name(curve)).collect();
+    assert_eq!(names, ["smile", "a.1", "smile", "b.1", "c.0"]);
+    assert_eq!(skeleton.rest().curves(), [1.0, 2.0, 3.0, 4.0, 0.0]);
+    assert_eq!(model.parts().iter().map(|part| part.morphs()).collect::<Vec<_>>(), [0..2, 0..2, 2..4, 2..4, 4..5]);
+    for (part, x) in vertices(&model, skeleton.rest()).iter().zip([4.0, 1.0, 8.0, 1.0, 1.0]) {
+        assert_near(part[1], [x, 0.0, 0.0], 1e-6);
+    }
+}
