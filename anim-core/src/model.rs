@@ -91,7 +91,7 @@ impl Model {
         }
         let tolerance = Tolerance::at_vertices(&skeleton, &skins, &parts, rest_bounds.diagonal(), fraction);
         let bake = |(index, clip)| Clip::bake(&clip, &tolerance).map_err(|error| ModelError::Clip { index, error });
- let clips = clips.into_iter().enumerate().map(bake).collect::<Result<_, _>>()?;
+        let clips = clips.into_iter().enumerate().map(bake).collect::<Result<_, _>>()?;
         Ok(Self { skeleton, skins, parts, clips, warnings, rest_bounds, tolerance })
     }
 

@@ -112,12 +112,13 @@ impl RawMesh {
     }
 
     /// Each vertex's normal, from the triangles around it weighted by their areas.
-    ///
-    /// # Panics
-    /// If a triangle uses a vertex that is not there.
     pub fn computed_normals(&self) -> Vec<Vec3> {
         let mut normals = vec![Vec3::ZERO; self.positions.len()];
-        for corners in &self.triangles {
+        for corners in self
+            .triangles
+            .iter()
+            .filter(|corners| corners.iter().all(|&vertex| (vertex as usize) < self.positions.len()))
+        {
             let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize]);
             corners.iter().for_each(|&vertex| normals[vertex as usize] += (b - a).cross(c - a));
         }
