@@ -19,6 +19,7 @@ mod mesh;
 mod model;
 mod name;
 mod part;
+mod planes;
 mod pose;
 mod reach;
 mod skeleton;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::id::Fingerprint;
-use crate::pose::{LANES, Plane, read_lane, write_lane};
+use crate::planes::{LANES, Plane, read_lane, write_lane};
 use crate::{ContentId, Curve, Joint, NameError, Skeleton};
 
 mod pattern;

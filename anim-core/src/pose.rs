@@ -1,21 +1,8 @@
-use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
-use crate::{Channels, ContentId, Joint, Transform};
-
-/// How many joints or curves share a [`Plane`].
-pub(crate) const LANES: usize = 16;
-
-/// One component of sixteen joints, or sixteen curves.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Plane(pub(crate) [f32; LANES]);
-
-impl Plane {
-    const ZERO: Self = Self([0.0; LANES]);
-    const ONE: Self = Self([1.0; LANES]);
-}
+use crate::planes::{Plane, Planes, read_lane};
+use crate::{Channels, ContentId, Joint, PoseKind, Transform};
 
 /// The local transform of every joint of a skeleton, and the value of every curve.
 ///
@@ -24,25 +11,27 @@ impl Plane {
 #[derive(Debug)]
 pub struct Pose {
     skeleton: ContentId,
+    /// Which of the skeleton's two poses the unchanged blocks come from.
+    pub(crate) base: PoseKind,
     joint_count: u16,
     curve_count: u16,
-    pub(crate) rotations: Vec<[Plane; 4]>,
-    pub(crate) translations: Vec<[Plane; 3]>,
-    pub(crate) scales: Vec<[Plane; 3]>,
-    pub(crate) curves: Vec<[Plane; 1]>,
+    pub(crate) rotations: Planes<4>,
+    pub(crate) translations: Planes<3>,
+    pub(crate) scales: Planes<3>,
+    pub(crate) curves: Planes<1>,
 }
 
 impl Pose {
     pub(crate) fn identity(skeleton: ContentId, joint_count: usize, curve_count: usize) -> Self {
-        let blocks = joint_count.div_ceil(LANES);
         Self {
             skeleton,
+            base: PoseKind::Additive,
             joint_count: joint_count as u16,
             curve_count: curve_count as u16,
-            rotations: vec![[Plane::ZERO, Plane::ZERO, Plane::ZERO, Plane::ONE]; blocks],
-            translations: vec![[Plane::ZERO; 3]; blocks],
-            scales: vec![[Plane::ONE; 3]; blocks],
-            curves: vec![[Plane::ZERO]; curve_count.div_ceil(LANES)],
+            rotations: Planes::filled([Plane::ZERO, Plane::ZERO, Plane::ZERO, Plane::ONE], joint_count),
+            translations: Planes::filled([Plane::ZERO; 3], joint_count),
+            scales: Planes::filled([Plane::ONE; 3], joint_count),
+            curves: Planes::filled([Plane::ZERO], curve_count),
         }
     }
 
@@ -82,9 +71,9 @@ impl Pose {
     #[inline]
     pub fn set_local(&mut self, joint: Joint, local: Transform) {
         let index = self.checked(joint);
-        write_lane(&mut self.translations, index, local.translation.to_array());
-        write_lane(&mut self.rotations, index, local.rotation.to_array());
-        write_lane(&mut self.scales, index, local.scale.to_array());
+        self.translations.set_lane(index, local.translation.to_array());
+        self.rotations.set_lane(index, local.rotation.to_array());
+        self.scales.set_lane(index, local.scale.to_array());
     }
 
     /// The value of each curve, by [`Curve::index`](crate::Curve::index).
@@ -96,7 +85,8 @@ impl Pose {
     /// The value of each curve, to change.
     #[inline]
     pub fn curves_mut(&mut self) -> &mut [f32] {
-        &mut bytemuck::cast_slice_mut(&mut self.curves)[..self.curve_count.into()]
+        let blocks = self.curves.len();
+        &mut bytemuck::cast_slice_mut(self.curves.change(blocks))[..self.curve_count.into()]
     }
 
     /// Takes the properties in `channels` from `other`.
@@ -107,10 +97,10 @@ impl Pose {
         assert_eq!(self.skeleton, other.skeleton, "the poses are of different skeletons");
         for channel in channels {
             match channel {
-                Channels::ROTATION => self.rotations.copy_from_slice(&other.rotations),
-                Channels::TRANSLATION => self.translations.copy_from_slice(&other.translations),
-                Channels::SCALE => self.scales.copy_from_slice(&other.scales),
-                Channels::CURVES => self.curves.copy_from_slice(&other.curves),
+                Channels::ROTATION => self.rotations.overwrite(&other.rotations),
+                Channels::TRANSLATION => self.translations.overwrite(&other.translations),
+                Channels::SCALE => self.scales.overwrite(&other.scales),
+                Channels::CURVES => self.curves.overwrite(&other.curves),
                 _ => {}
             }
         }
@@ -122,23 +112,22 @@ impl Pose {
         joint.index()
     }
 
-    /// Becomes a pose of the same skeleton as `other`, with any values.
+    /// Declares that this is its skeleton's rest pose.
+    pub(crate) fn settle_as_rest(&mut self) {
+        self.base = PoseKind::Whole;
+        self.rotations.settle();
+        self.translations.settle();
+        self.scales.settle();
+        self.curves.settle();
+    }
+
+    /// Becomes a pose with the base `other`, and any changes from it.
     #[inline]
     pub(crate) fn take_shape(&mut self, other: &Self) {
-        if self.skeleton != other.skeleton {
+        if self.skeleton != other.skeleton || self.base != other.base {
             self.clone_from(other);
         }
     }
-}
-
-#[inline]
-pub(crate) fn read_lane<const N: usize>(blocks: &[[Plane; N]], index: usize) -> [f32; N] {
-    blocks[index / LANES].each_ref().map(|plane| plane.0[index % LANES])
-}
-
-#[inline]
-pub(crate) fn write_lane<const N: usize>(blocks: &mut [[Plane; N]], index: usize, values: [f32; N]) {
-    blocks[index / LANES].iter_mut().zip(values).for_each(|(plane, value)| plane.0[index % LANES] = value);
 }
 
 impl Default for Pose {
@@ -156,6 +145,7 @@ impl Clone for Pose {
 
     fn clone_from(&mut self, source: &Self) {
         (self.skeleton, self.joint_count, self.curve_count) = (source.skeleton, source.joint_count, source.curve_count);
+        self.base = source.base;
         self.rotations.clone_from(&source.rotations);
         self.translations.clone_from(&source.translations);
         self.scales.clone_from(&source.scales);

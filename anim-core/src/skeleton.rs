@@ -122,6 +122,7 @@ impl Skeleton {
         let mut rest = identity.clone();
         (0..).zip(locals).for_each(|(index, local): (u32, _)| rest.set_local(Joint(index as u16), local));
         rest.curves_mut().iter_mut().zip(curves).for_each(|(value, curve)| *value = curve.rest);
+        rest.settle_as_rest();
         let sources: Vec<_> = ordered.iter().map(|(joint, _)| joint.source).collect();
         let mut by_source: Vec<_> = (0..sources.len() as u16).map(Joint).collect();
         by_source.sort_unstable_by_key(|joint| sources[joint.index()]);

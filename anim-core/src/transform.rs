@@ -161,6 +161,6 @@ impl Mul for JointMatrix {
     #[inline]
     fn mul(self, right: Self) -> Self {
         let [x, y, z] = right.0.map(Vec4::from_array);
-        Self(self.0.map(|[a, b, c, d]| ((x * a + Vec4::new(0.0, 0.0, 0.0, d)) + (y * b + z * c)).to_array()))
+        Self(self.0.map(|[a, b, c, d]| ((x * a + Vec4::new(-0.0, -0.0, -0.0, d)) + (y * b + z * c)).to_array()))
     }
 }

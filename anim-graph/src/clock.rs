@@ -22,6 +22,11 @@ pub(crate) struct Rate(f32);
 impl Rate {
     pub(crate) const ONE: Self = Self(1.0);
 
+    #[inline]
+    pub(crate) fn is_paused(self) -> bool {
+        self.0.abs() < 1.0 / (1_u64 << FRACTION_BITS) as f32
+    }
+
     /// The distance covered in one tick.
     #[inline]
     pub(crate) fn per_tick(self) -> Fine {
@@ -81,6 +86,22 @@ impl Clock {
     #[inline]
     pub(crate) fn set_position(&mut self, position: Fine) {
         (self.time, self.fraction) = (Ticks::new((position >> FRACTION_BITS) as i64), position as u32);
+    }
+
+    /// The clock once `step` has passed, unless that is beyond what it can hold.
+    #[inline(always)]
+    pub(crate) fn after(self, step: Ticks) -> Option<Self> {
+        if self.rate == Rate::ONE {
+            return Some(Self { time: self.time + step, ..self });
+        }
+        let position = self.position() + self.rate.per_tick() * Fine::from(step.count());
+        let time = Ticks::new((position >> FRACTION_BITS).try_into().ok()?);
+        Some(Self { time, fraction: position as u32, ..self })
+    }
+
+    #[inline]
+    pub(crate) fn whole_ticks(&self) -> Ticks {
+        self.time
     }
 
     /// The time, within a span that starts at zero.

@@ -46,7 +46,9 @@ pub enum Op<'a> {
         weight: f32,
         mask: Option<&'a Mask>,
     },
+    /// `onto` is the kind of pose in `into`.
     Add {
+        onto: PoseKind,
         into: SlotIndex,
         from: SlotIndex,
         weight: f32,
@@ -73,7 +75,8 @@ pub enum Op<'a> {
 pub struct Plan<'a> {
     ops: Vec<Op<'a>>,
     slot_count: u32,
-    free: Vec<SlotIndex>,
+    /// For each kind of pose. A slot that keeps its kind keeps the blocks that no clip changes.
+    free: [Vec<SlotIndex>; 2],
     /// For each shared controller, the last recording that reached it and the slot that holds its pose.
     shared: Vec<(u64, SlotIndex)>,
     recording: u64,
@@ -85,7 +88,8 @@ impl<'a> Plan<'a> {
     pub fn record_skins(&mut self, graph: &'a Graph) {
         self.clear();
         for (key, skin) in graph.skin_nodes() {
-            let slot = self.record(graph.nodes(), key);
+            let node = &graph.nodes()[key];
+            let slot = self.record(graph.nodes(), if node.is_shared() { key } else { node.inputs[0] });
             self.ops.push(Op::Skin { from: slot.index, skin });
             self.release(slot);
         }
@@ -123,7 +127,7 @@ impl<'a> Plan<'a> {
     #[inline]
     fn clear(&mut self) {
         self.ops.clear();
-        self.free.clear();
+        self.free.iter_mut().for_each(Vec::clear);
         self.slot_count = 0;
         self.recording += 1;
     }
@@ -146,23 +150,23 @@ impl<'a> Plan<'a> {
             let slot = node.controller.record(&mut Recorder { plan: self, nodes, inputs: &node.inputs });
             self.shared[key.index()] = (self.recording, slot.index);
         }
-        Slot { index: self.shared[key.index()].1, is_shared: true }
+        Slot { index: self.shared[key.index()].1, kind: nodes[key].info.kind, is_shared: true }
     }
 
     #[inline]
-    fn push(&mut self, op: impl FnOnce(SlotIndex) -> Op<'a>) -> Slot {
-        let index = self.free.pop().unwrap_or_else(|| {
+    fn push(&mut self, kind: PoseKind, op: impl FnOnce(SlotIndex) -> Op<'a>) -> Slot {
+        let index = self.free[kind as usize].pop().unwrap_or_else(|| {
             self.slot_count += 1;
             SlotIndex(self.slot_count - 1)
         });
         self.ops.push(op(index));
-        Slot { index, is_shared: false }
+        Slot { index, kind, is_shared: false }
     }
 
     /// Adds an operation that changes `base` by `layer`. A base that others will read is copied first.
     #[inline]
     fn combine(&mut self, base: Slot, layer: Slot, op: impl FnOnce(SlotIndex, SlotIndex) -> Op<'a>) -> Slot {
-        let base = if base.is_shared { self.push(|into| Op::Copy { into, from: base.index }) } else { base };
+        let base = if base.is_shared { self.push(base.kind, |into| Op::Copy { into, from: base.index }) } else { base };
         self.ops.push(op(base.index, layer.index));
         self.release(layer);
         base
@@ -171,7 +175,7 @@ impl<'a> Plan<'a> {
     #[inline]
     fn release(&mut self, slot: Slot) {
         if !slot.is_shared {
-            self.free.push(slot.index);
+            self.free[slot.kind as usize].push(slot.index);
         }
     }
 }
@@ -181,6 +185,7 @@ impl<'a> Plan<'a> {
 #[must_use]
 pub struct Slot {
     index: SlotIndex,
+    kind: PoseKind,
     is_shared: bool,
 }
 
@@ -213,12 +218,12 @@ impl<'a> Recorder<'a, '_> {
     /// The pose of `clip` at `time`.
     #[inline]
     pub fn sample(&mut self, clip: &'a Clip, time: Ticks) -> Slot {
-        self.plan.push(|into| Op::Sample { into, clip, time })
+        self.plan.push(clip.kind(), |into| Op::Sample { into, clip, time })
     }
 
     /// The rest pose, or the additive pose that adds nothing.
     pub fn clear(&mut self, skeleton: &'a Skeleton, kind: PoseKind) -> Slot {
-        self.plan.push(|into| Op::Clear { into, skeleton, kind })
+        self.plan.push(kind, |into| Op::Clear { into, skeleton, kind })
     }
 
     /// The `channels` of `pose`, with the others at rest.
@@ -250,7 +255,8 @@ impl<'a> Recorder<'a, '_> {
     /// `base` with the additive pose `delta` applied by `weight` times the mask.
     #[inline]
     pub fn add(&mut self, base: Slot, delta: Slot, weight: f32, mask: Option<&'a Mask>) -> Slot {
-        self.plan.combine(base, delta, |into, from| Op::Add { into, from, weight, mask })
+        let onto = base.kind;
+        self.plan.combine(base, delta, |into, from| Op::Add { onto, into, from, weight, mask })
     }
 
     /// `base` with `joint` put where `source` of `other` is in model space. Each joint comes with its skeleton.

@@ -94,6 +94,11 @@ impl<'a> Playhead<'a> {
         (self.clock.rate.per_tick() != 0).then(|| self.when(next, &lap))
     }
 
+    /// Whether it has finished and said so, and more time would change nothing.
+    pub(crate) fn is_parked(&self) -> bool {
+        self.playback == Playback::Once && self.has_finished()
+    }
+
     fn loops(&self) -> bool {
         self.playback == Playback::Loop && self.length > 0
     }

@@ -7,7 +7,7 @@ use super::signal::Signal;
 use crate::Pose;
 use crate::clip::rows::{Axis, Groups, Moving, NO_BYTE, Rows, Still, WINDOW};
 use crate::clip::{Property, with_track};
-use crate::pose::{LANES, Plane};
+use crate::planes::{LANES, Plane};
 
 /// One coordinate of one track, down all the rows.
 struct Column<'a> {
@@ -80,7 +80,8 @@ impl<'a> Layout<'a> {
                 moving.push(self.moving(block, origins, tracks));
             }
         }
-        Groups { moving: moving.into(), still: still.into() }
+        let extent = entries.last().map_or(0, |entry| usize::from(block_of(entry)) + 1);
+        Groups { moving: moving.into(), still: still.into(), extent }
     }
 
     fn moving<const N: usize>(
@@ -90,7 +91,7 @@ impl<'a> Layout<'a> {
         tracks: [Option<(&'a Fit, u8)>; LANES],
     ) -> Moving<N> {
         let width: u8 = tracks.iter().flatten().map(|&(_, bytes)| bytes).sum();
-        let (mut step, mut spread, mut quarters) = ([0.0; LANES], [NO_BYTE; WINDOW], [0; 4]);
+        let (mut step, mut spread, mut quarters) = ([0.0; LANES], [NO_BYTE; 4 * LANES], [0; 4]);
         let mut at = 0;
         for (lane, track) in tracks.into_iter().enumerate() {
             if lane % 4 == 0 {

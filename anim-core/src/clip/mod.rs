@@ -12,7 +12,6 @@ pub(crate) use raw::{Property, Target, with_track};
 use rows::Rows;
 
 use crate::id::Fingerprint;
-use crate::pose::write_lane;
 use crate::reach::{AnchorPath, Envelope};
 use crate::{Channels, ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
 
@@ -151,9 +150,9 @@ impl Clip {
 fn sample_exactly(channel: &Channel, time: Ticks, pose: &mut Pose) {
     let index = channel.target().index.into();
     match channel {
-        Channel::Rotation(_, track) => write_lane(&mut pose.rotations, index, track.sample(time).into()),
-        Channel::Translation(_, track) => write_lane(&mut pose.translations, index, track.sample(time).into()),
-        Channel::Scale(_, track) => write_lane(&mut pose.scales, index, track.sample(time).into()),
-        Channel::Curve(_, track) => write_lane(&mut pose.curves, index, [track.sample(time)]),
+        Channel::Rotation(_, track) => pose.rotations.set_lane(index, track.sample(time).into()),
+        Channel::Translation(_, track) => pose.translations.set_lane(index, track.sample(time).into()),
+        Channel::Scale(_, track) => pose.scales.set_lane(index, track.sample(time).into()),
+        Channel::Curve(_, track) => pose.curves.set_lane(index, [track.sample(time)]),
     }
 }

@@ -3,10 +3,12 @@
 use glam::{Quat, Vec3};
 
 use crate::Ticks;
-use crate::pose::LANES;
+use crate::planes::LANES;
 
-/// The bytes that the sampler reads at once. The keys end with as many spare ones.
-pub(crate) const WINDOW: usize = 4 * LANES;
+/// The bytes from a group's start that the sampler may read. The keys end with enough spare ones.
+pub(crate) const WINDOW: usize = 224;
+
+const POINT: u32 = 96;
 
 /// Evenly spaced times, from one key time to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,9 +16,9 @@ pub(crate) struct Axis {
     start: Ticks,
     span: Ticks,
     intervals: u32,
-    rows_per_tick: f64,
-    /// 1 if the rows are interpolated, 0 if each holds until the next.
-    glide: f32,
+    /// With [`POINT`] bits of fraction, rounded up so that a time on a row is never before it.
+    rows_per_tick: u128,
+    is_stepped: bool,
 }
 
 /// A time on an [`Axis`].
@@ -29,20 +31,21 @@ pub(crate) struct Position {
 
 impl Axis {
     pub(crate) const STILL: Self =
-        Self { start: Ticks::ZERO, span: Ticks::ZERO, intervals: 0, rows_per_tick: 0.0, glide: 1.0 };
+        Self { start: Ticks::ZERO, span: Ticks::ZERO, intervals: 0, rows_per_tick: 0, is_stepped: false };
 
     /// `end` must be after `start`.
     pub(crate) fn new(start: Ticks, end: Ticks, intervals: u32) -> Self {
         let span = end - start;
-        Self { start, span, intervals, rows_per_tick: f64::from(intervals) / span.count() as f64, glide: 1.0 }
+        let rows_per_tick = (u128::from(intervals) << POINT).div_ceil(span.count() as u128);
+        Self { start, span, intervals, rows_per_tick, is_stepped: false }
     }
 
     pub(crate) fn stepped(self) -> Self {
-        Self { glide: 0.0, ..self }
+        Self { is_stepped: true, ..self }
     }
 
     pub(crate) fn is_stepped(&self) -> bool {
-        self.glide == 0.0
+        self.is_stepped
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -57,15 +60,14 @@ impl Axis {
 
     #[inline(always)]
     pub(crate) fn locate(&self, time: Ticks) -> Position {
-        // The extra sliver of a tick keeps a time that is exactly on a row from rounding to the row before.
-        let ticks = (time.count() - self.start.count()).max(0).min(self.span.count()) as f64 + 0.01;
-        let position = ticks * self.rows_per_tick;
-        let before = (position as u32).min(self.intervals);
-        Position {
-            before: before as usize,
-            after: (before as usize + 1).min(self.intervals as usize),
-            fraction: (position - f64::from(before)) as f32 * self.glide,
-        }
+        const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS;
+        let ticks = (time.count() - self.start.count()).max(0).min(self.span.count());
+        let position = u128::from(ticks as u64) * self.rows_per_tick;
+        let before = (position >> POINT) as usize;
+        let fraction =
+            if self.is_stepped { 0 } else { (position >> (POINT - FRACTION_BITS)) as i32 & ((1 << FRACTION_BITS) - 1) };
+        let fraction = fraction as f32 / (1 << FRACTION_BITS) as f32;
+        Position { before, after: (before + 1).min(self.intervals as usize), fraction }
     }
 }
 
@@ -77,7 +79,7 @@ pub(crate) struct Moving<const N: usize> {
     pub(crate) origin: [[f32; LANES]; N],
     pub(crate) step: [f32; LANES],
     /// The byte shuffle that spreads one coordinate's keys into the high bytes of sixteen `i32`s.
-    pub(crate) spread: [u8; WINDOW],
+    pub(crate) spread: [u8; 4 * LANES],
     /// Where the keys of lanes 0, 4, 8 and 12 start, for vectors narrower than a block.
     pub(crate) quarters: [u8; 4],
     /// Where the group starts in a row.
@@ -118,6 +120,8 @@ pub(crate) struct Still<const P: usize> {
 pub(crate) struct Groups<const N: usize, const P: usize> {
     pub(crate) moving: Box<[Moving<N>]>,
     pub(crate) still: Box<[Still<P>]>,
+    /// One more than the last block that has a group.
+    pub(crate) extent: usize,
 }
 
 impl<const N: usize, const P: usize> Groups<N, P> {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3};
 
 use super::rows::{Groups, unproject};
-use crate::pose::{LANES, Plane, read_lane};
+use crate::planes::{LANES, Plane, read_lane};
 use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Track};
 
 impl Clip {

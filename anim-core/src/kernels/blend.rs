@@ -3,11 +3,12 @@ use fearless_simd_macros::simd;
 
 use super::lanes::{Floats, load, load_all, splat, starts, store, store_all};
 use super::quat::{Quats, Slerp, product, renormalized};
-use crate::pose::Plane;
-use crate::{Mask, Pose};
+use crate::planes::{Plane, Planes};
+use crate::{Mask, Pose, PoseKind};
 
 /// How a layer's joint changes the one beneath it.
 pub(super) trait Mix: Copy {
+    fn span(base: &Pose, layer: &Pose) -> Span;
     fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S>;
     fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
     fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S>;
@@ -18,6 +19,11 @@ pub(super) trait Mix: Copy {
 pub(super) struct Towards;
 
 impl Mix for Towards {
+    #[inline(always)]
+    fn span(base: &Pose, layer: &Pose) -> Span {
+        if base.base == layer.base { Span::Either } else { Span::All }
+    }
+
     #[inline(always)]
     fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S> {
         renormalized::<S>(Slerp::at(simd, weight).between(simd, base, layer))
@@ -49,6 +55,11 @@ impl Plus {
 }
 
 impl Mix for Plus {
+    #[inline(always)]
+    fn span(_: &Pose, layer: &Pose) -> Span {
+        if layer.base == PoseKind::Additive { Span::Layer } else { Span::All }
+    }
+
     #[inline(always)]
     fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S> {
         let zero = splat(simd, 0.0);
@@ -91,29 +102,59 @@ fn mix_by<S: Simd, M: Mix>(
     joints: Option<&[[Plane; 1]]>,
     curves: Option<&[[Plane; 1]]>,
 ) {
-    let bases = pose.rotations.iter_mut().zip(&mut pose.translations).zip(&mut pose.scales);
-    let layers = layer.rotations.iter().zip(&layer.translations).zip(&layer.scales);
-    for (block, (((rotation, translation), scale), ((by_rotation, by_translation), by_scale))) in
-        bases.zip(layers).enumerate()
-    {
+    let span = M::span(pose, layer);
+    for (block, (base, by)) in overlap(&mut pose.rotations, &layer.rotations, span).enumerate() {
         for lane in starts::<S>() {
             let weight = weights(simd, weight, joints, block, lane);
-            let (base, by) = (load_all(simd, rotation, lane), load_all(simd, by_rotation, lane));
-            store_all::<S, 4>(mix.rotations(simd, base, by, weight), rotation, lane);
-            for (base, by) in translation.iter_mut().zip(by_translation) {
-                store::<S>(M::offset::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
-            }
-            for (base, by) in scale.iter_mut().zip(by_scale) {
-                store::<S>(M::scale::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
-            }
+            let mixed = mix.rotations(simd, load_all(simd, base, lane), load_all(simd, by, lane), weight);
+            store_all::<S, 4>(mixed, base, lane);
         }
     }
-    for (block, ([base], [by])) in pose.curves.iter_mut().zip(&layer.curves).enumerate() {
+    mix_planes(simd, overlap(&mut pose.translations, &layer.translations, span), weight, joints, M::offset::<S>);
+    mix_planes(simd, overlap(&mut pose.scales, &layer.scales, span), weight, joints, M::scale::<S>);
+    mix_planes(simd, overlap(&mut pose.curves, &layer.curves, span), weight, curves, M::offset::<S>);
+}
+
+#[inline(always)]
+fn mix_planes<'a, S: Simd, const N: usize>(
+    simd: S,
+    blocks: impl Iterator<Item = (&'a mut [Plane; N], &'a [Plane; N])>,
+    weight: f32,
+    mask: Option<&[[Plane; 1]]>,
+    mix: impl Fn(Floats<S>, Floats<S>, Floats<S>) -> Floats<S>,
+) {
+    for (block, (base, by)) in blocks.enumerate() {
         for lane in starts::<S>() {
-            let weight = weights(simd, weight, curves, block, lane);
-            store::<S>(M::offset::<S>(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
+            let weight = weights(simd, weight, mask, block, lane);
+            for (base, by) in base.iter_mut().zip(by) {
+                store::<S>(mix(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
+            }
         }
     }
+}
+
+/// Which blocks a layer can change.
+#[derive(Clone, Copy)]
+pub(super) enum Span {
+    /// Those that it has changed itself, since the others do nothing.
+    Layer,
+    /// Those that either has changed, since they agree on the others.
+    Either,
+    All,
+}
+
+#[inline(always)]
+fn overlap<'a, const N: usize>(
+    base: &'a mut Planes<N>,
+    layer: &'a Planes<N>,
+    span: Span,
+) -> impl Iterator<Item = (&'a mut [Plane; N], &'a [Plane; N])> {
+    let count = match span {
+        Span::Layer => layer.changed(),
+        Span::Either => layer.changed().max(base.changed()),
+        Span::All => layer.len(),
+    };
+    base.change(count).iter_mut().zip(layer.iter())
 }
 
 #[inline(always)]
@@ -127,15 +168,20 @@ fn weights<S: Simd>(simd: S, weight: f32, mask: Option<&[[Plane; 1]]>, block: us
 /// Copies whatever `mask` includes at all.
 #[simd]
 pub(super) fn choose<S: Simd>(simd: S, pose: &mut Pose, layer: &Pose, mask: &Mask) {
-    choose_planes(simd, &mut pose.rotations, &layer.rotations, &mask.joints);
-    choose_planes(simd, &mut pose.translations, &layer.translations, &mask.joints);
-    choose_planes(simd, &mut pose.scales, &layer.scales, &mask.joints);
-    choose_planes(simd, &mut pose.curves, &layer.curves, &mask.curves);
+    let span = Towards::span(pose, layer);
+    choose_planes(simd, overlap(&mut pose.rotations, &layer.rotations, span), &mask.joints);
+    choose_planes(simd, overlap(&mut pose.translations, &layer.translations, span), &mask.joints);
+    choose_planes(simd, overlap(&mut pose.scales, &layer.scales, span), &mask.joints);
+    choose_planes(simd, overlap(&mut pose.curves, &layer.curves, span), &mask.curves);
 }
 
 #[inline(always)]
-fn choose_planes<S: Simd, const N: usize>(simd: S, base: &mut [[Plane; N]], layer: &[[Plane; N]], mask: &[[Plane; 1]]) {
-    for ((base, layer), [mask]) in base.iter_mut().zip(layer).zip(mask) {
+fn choose_planes<'a, S: Simd, const N: usize>(
+    simd: S,
+    blocks: impl Iterator<Item = (&'a mut [Plane; N], &'a [Plane; N])>,
+    mask: &[[Plane; 1]],
+) {
+    for ((base, layer), [mask]) in blocks.zip(mask) {
         for lane in starts::<S>() {
             let chosen = load(simd, &mask.0, lane).simd_gt(0.0);
             for (base, layer) in base.iter_mut().zip(layer) {

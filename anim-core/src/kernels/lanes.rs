@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::pose::{LANES, Plane};
+use crate::planes::{LANES, Plane};
 
 /// A vector of 4, 8 or 16 numbers.
 pub(super) type Floats<S> = <S as Simd>::f32s;
@@ -57,29 +57,42 @@ pub(super) fn store_all<S: Simd, const N: usize>(vectors: [Floats<S>; N], planes
     }
 }
 
-/// Within each group of four lanes, picks two lanes of `a` and then two of `b`. This compiles to one shuffle.
+/// Rearranges each group of four lanes. With constant `lanes`, this compiles to one shuffle.
 #[inline(always)]
-pub(super) fn pick<S: Simd, V: SimdBase<S, Element = f32>>(simd: S, a: V, b: V, lanes: [usize; 4]) -> V {
-    V::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| (if lane % 4 < 2 { a } else { b })[lane / 4 * 4 + lanes[lane % 4]],
-    )
+pub(super) fn swizzle<S: Simd, V: SimdBase<S, Element = f32>>(simd: S, vector: V, lanes: [u32; 4]) -> V {
+    let bytes: [u8; 16] =
+        bytemuck::cast(unrolled!(i in [0, 1, 2, 3] => (lanes[i] * 0x0404_0404 + 0x0302_0100).to_le()));
+    let table: [u8; 64] = bytemuck::cast([bytes; 4]);
+    vector.swizzle_dyn_within_blocks(V::ByteVector::from_slice(simd, &table[..V::ByteVector::LEN]))
+}
+
+/// Within each group of four lanes, picks two lanes of `a` and then two of `b`. This too is one shuffle.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, a: Floats<S>, b: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
+    let is_front = S::mask32s::from_bitmask(simd, 0x3333);
+    is_front.select(swizzle(simd, a, lanes), swizzle(simd, b, lanes))
+}
+
+/// Transposes each 4×4 tile: lane `n` of the inputs becomes quad `n / 4` of output `n % 4`.
+#[inline(always)]
+pub(super) fn transpose_quads<S: Simd>(simd: S, [a, b, c, d]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    let (ab_low, ab_high) = (pick(simd, a, b, [0, 1, 0, 1]), pick(simd, a, b, [2, 3, 2, 3]));
+    let (cd_low, cd_high) = (pick(simd, c, d, [0, 1, 0, 1]), pick(simd, c, d, [2, 3, 2, 3]));
+    let (even, odd) = ([0, 2, 0, 2], [1, 3, 1, 3]);
+    let low = [pick(simd, ab_low, cd_low, even), pick(simd, ab_low, cd_low, odd)];
+    let high = [pick(simd, ab_high, cd_high, even), pick(simd, ab_high, cd_high, odd)];
+    [low[0], low[1], high[0], high[1]]
 }
 
 /// Four planes with every 4×4 tile transposed, so that each lane's four numbers are together.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(super) struct Tiles([Plane; 4]);
 
 impl Tiles {
     #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, simd: S, [a, b, c, d]: [Floats<S>; 4], lane: usize) {
-        let (ab_low, ab_high) = (pick(simd, a, b, [0, 1, 0, 1]), pick(simd, a, b, [2, 3, 2, 3]));
-        let (cd_low, cd_high) = (pick(simd, c, d, [0, 1, 0, 1]), pick(simd, c, d, [2, 3, 2, 3]));
-        let (even, odd) = ([0, 2, 0, 2], [1, 3, 1, 3]);
-        let low = [pick(simd, ab_low, cd_low, even), pick(simd, ab_low, cd_low, odd)];
-        let high = [pick(simd, ab_high, cd_high, even), pick(simd, ab_high, cd_high, odd)];
-        store_all::<S, 4>([low[0], low[1], high[0], high[1]], &mut self.0, lane);
+    pub(super) fn store<S: Simd>(&mut self, simd: S, vectors: [Floats<S>; 4], lane: usize) {
+        store_all::<S, 4>(transpose_quads(simd, vectors), &mut self.0, lane);
     }
 
     /// Where the four numbers of `lane` are in [`quads`](Self::quads).

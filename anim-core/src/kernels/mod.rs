@@ -1,4 +1,5 @@
 mod blend;
+mod bundle;
 mod lanes;
 mod level;
 mod packets;
@@ -6,14 +7,14 @@ mod palette;
 mod quat;
 mod sample;
 mod skinning;
+mod walk;
 
 use fearless_simd::{Level, dispatch};
 pub use level::{SimdError, SimdLevel};
 pub(crate) use packets::Packets;
-pub use palette::PaletteScratch;
-pub(crate) use palette::Walk;
 pub(crate) use quat::slerp_error;
 pub use skinning::SkinnedVertex;
+pub(crate) use walk::Walk;
 
 use crate::{Clip, JointMatrix, Mask, Mesh, Pose, Skin, Ticks};
 
@@ -24,6 +25,13 @@ use crate::{Clip, JointMatrix, Mask, Mesh, Pose, Skin, Ticks};
 pub struct Kernels {
     level: SimdLevel,
     token: Level,
+}
+
+/// Working memory for making palettes, which grows to fit the largest skin that it meets.
+#[derive(Debug, Default)]
+pub struct PaletteScratch {
+    single: palette::Scratch,
+    bundle: bundle::Scratch,
 }
 
 impl Kernels {
@@ -83,9 +91,47 @@ impl Kernels {
     /// If `pose` is of another skeleton, or `out` does not have one matrix for each slot.
     #[inline]
     pub fn palette(self, skin: &Skin, pose: &Pose, scratch: &mut PaletteScratch, out: &mut [JointMatrix]) {
-        assert_eq!(pose.skeleton_id(), skin.skeleton().id(), "the pose and the skin are for different skeletons");
+        assert_fits(skin, pose);
         assert_eq!(out.len(), skin.joints().len(), "a palette has one matrix for each slot of its skin");
-        dispatch!(self.token, simd => palette::palette(simd, &skin.walk, pose, scratch, out));
+        scratch.single.make_room(&skin.walk);
+        dispatch!(self.token, simd => palette::palette(simd, &skin.walk, pose, &mut scratch.single, out));
+    }
+
+    /// How many poses [`palettes`](Self::palettes) works on at once.
+    #[inline]
+    pub fn width(self) -> usize {
+        match self.level {
+            SimdLevel::Avx512 => 16,
+            SimdLevel::Avx2 => 8,
+            SimdLevel::Sse4_2 | SimdLevel::Sse2 | SimdLevel::Neon | SimdLevel::Portable => 4,
+        }
+    }
+
+    /// [`palette`](Self::palette) for each of `poses`, into `out` from the matching one of `starts`. The bits are the
+    /// same, and it is fastest for a multiple of [`width`](Self::width) poses.
+    ///
+    /// # Panics
+    /// If a pose is of another skeleton, or has no start, or its palette does not fit in `out`.
+    pub fn palettes(
+        self,
+        skin: &Skin,
+        poses: &[Pose],
+        scratch: &mut PaletteScratch,
+        out: &mut [JointMatrix],
+        starts: &[usize],
+    ) {
+        assert_eq!(poses.len(), starts.len(), "there must be one start for each pose");
+        for (poses, starts) in poses.chunks(self.width()).zip(starts.chunks(self.width())) {
+            if 2 * poses.len() > self.width() {
+                poses.iter().for_each(|pose| assert_fits(skin, pose));
+                scratch.bundle.make_room(&skin.walk);
+                dispatch!(self.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts));
+            } else {
+                for (pose, &start) in poses.iter().zip(starts) {
+                    self.palette(skin, pose, scratch, &mut out[start..][..skin.joints().len()]);
+                }
+            }
+        }
     }
 
     /// Morphs and then skins every vertex, in the mesh's own order.
@@ -133,6 +179,22 @@ impl Default for Kernels {
     fn default() -> Self {
         Self::detect()
     }
+}
+
+#[inline]
+fn grow<T: Clone>(scratch: &mut Vec<T>, len: usize, filler: fn() -> T) {
+    #[cold]
+    fn resize<T: Clone>(scratch: &mut Vec<T>, len: usize, filler: fn() -> T) {
+        scratch.resize(len, filler());
+    }
+    if scratch.len() < len {
+        resize(scratch, len, filler);
+    }
+}
+
+#[inline]
+fn assert_fits(skin: &Skin, pose: &Pose) {
+    assert!(pose.skeleton_id() == skin.skeleton().id(), "the pose and the skin are for different skeletons");
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::mesh::weighted;
-use crate::pose::{LANES, Plane};
+use crate::planes::{LANES, Plane};
 use crate::{Influence, RawMesh};
 
 /// A mesh's vertices in packets of sixteen that follow much the same joints, so that a joint's matrix is read once for

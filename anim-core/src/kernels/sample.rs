@@ -3,8 +3,8 @@ use fearless_simd_macros::simd;
 
 use super::lanes::{Floats, load, splat, starts, store, store_all, unrolled};
 use super::quat::{Slerp, unproject};
-use crate::clip::rows::{Groups, Moving, Rows};
-use crate::pose::Plane;
+use crate::clip::rows::{Groups, Moving, Rows, WINDOW};
+use crate::planes::{Plane, Planes};
 use crate::{Pose, Ticks};
 
 /// The rows on either side of a time.
@@ -22,15 +22,15 @@ pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, po
     let between =
         Between { before: rows.row(at.before), after: rows.row(at.after), fraction: splat(simd, at.fraction) };
 
-    fill_still(simd, &rows.rotations, &base.rotations, &mut pose.rotations);
+    let out = fill_still(simd, &rows.rotations, &base.rotations, &mut pose.rotations);
     let slerp = Slerp::at(simd, between.fraction);
     for group in &rows.rotations.moving {
-        let out = &mut pose.rotations[usize::from(group.block)];
+        let (out, [before, after]) = (&mut out[usize::from(group.block)], between.keys_of(group));
         for lane in starts::<S>() {
             let step = load(simd, &group.step, lane);
             let origin = unrolled!(i in [0, 1, 2] => load(simd, &group.origin[i], lane));
-            let before = unrolled!(i in [0, 1, 2] => keys(simd, group, between.before, i, lane) * step + origin[i]);
-            let after = unrolled!(i in [0, 1, 2] => keys(simd, group, between.after, i, lane) * step + origin[i]);
+            let before = unrolled!(i in [0, 1, 2] => keys(simd, group, before, i, lane) * step + origin[i]);
+            let after = unrolled!(i in [0, 1, 2] => keys(simd, group, after, i, lane) * step + origin[i]);
             store_all::<S, 4>(slerp.between(simd, unproject(simd, before), unproject(simd, after)), out, lane);
         }
     }
@@ -39,37 +39,53 @@ pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, po
     sample_linear(simd, &rows.curves, between, &base.curves, &mut pose.curves);
 }
 
+impl<'a, S: Simd> Between<'a, S> {
+    #[inline(always)]
+    fn keys_of<const N: usize>(&self, group: &Moving<N>) -> [&'a [u8; WINDOW]; 2] {
+        let start = group.offset as usize;
+        unrolled!(row in [0, 1] => [self.before, self.after][row][start..start + WINDOW].try_into().expect("the lengths agree"))
+    }
+}
+
 #[inline(always)]
 fn sample_linear<S: Simd, const N: usize>(
     simd: S,
     groups: &Groups<N, N>,
     between: Between<'_, S>,
-    base: &[[Plane; N]],
-    out: &mut [[Plane; N]],
+    base: &Planes<N>,
+    planes: &mut Planes<N>,
 ) {
-    fill_still(simd, groups, base, out);
+    if groups.extent == 0 && planes.changed() == 0 {
+        return;
+    }
+    let out = fill_still(simd, groups, base, planes);
     for group in &groups.moving {
+        let (out, [before, after]) = (&mut out[usize::from(group.block)], between.keys_of(group));
         for lane in starts::<S>() {
-            for (i, plane) in out[usize::from(group.block)].iter_mut().enumerate() {
-                let before = keys(simd, group, between.before, i, lane);
-                let key = before + (keys(simd, group, between.after, i, lane) - before) * between.fraction;
-                store::<S>(key * load(simd, &group.step, lane) + load(simd, &group.origin[i], lane), plane, lane);
+            let mut values = [between.fraction; N];
+            for (i, value) in values.iter_mut().enumerate() {
+                let from = keys(simd, group, before, i, lane);
+                let key = from + (keys(simd, group, after, i, lane) - from) * between.fraction;
+                *value = key * load(simd, &group.step, lane) + load(simd, &group.origin[i], lane);
             }
+            store_all::<S, N>(values, out, lane);
         }
     }
 }
 
-/// Writes the blocks that do not move.
+/// Writes the blocks that do not move, and returns those among which the moving ones are.
 #[inline(always)]
-fn fill_still<S: Simd, const N: usize, const P: usize>(
+fn fill_still<'a, S: Simd, const N: usize, const P: usize>(
     simd: S,
     groups: &Groups<N, P>,
-    base: &[[Plane; P]],
-    out: &mut [[Plane; P]],
-) {
-    if groups.moving.len() + groups.still.len() < base.len() {
-        out.copy_from_slice(base);
+    base: &Planes<P>,
+    planes: &'a mut Planes<P>,
+) -> &'a mut [[Plane; P]] {
+    let has_gaps = groups.moving.len() + groups.still.len() < groups.extent;
+    if has_gaps {
+        planes.restart(base, 0);
     }
+    let out = planes.restart(base, groups.extent);
     for group in &groups.still {
         for (plane, values) in out[usize::from(group.block)].iter_mut().zip(&group.planes) {
             for lane in starts::<S>() {
@@ -77,13 +93,21 @@ fn fill_still<S: Simd, const N: usize, const P: usize>(
             }
         }
     }
+    out
 }
 
 /// One coordinate's keys for the vector that starts at `lane`.
 #[inline(always)]
-fn keys<S: Simd, const N: usize>(simd: S, group: &Moving<N>, row: &[u8], coordinate: usize, lane: usize) -> Floats<S> {
-    let skipped = if lane == 0 { 0 } else { group.quarters[lane / 4] };
-    let start = group.offset as usize + coordinate * usize::from(group.width) + usize::from(skipped);
+fn keys<S: Simd, const N: usize>(
+    simd: S,
+    group: &Moving<N>,
+    row: &[u8; WINDOW],
+    coordinate: usize,
+    lane: usize,
+) -> Floats<S> {
+    // The masks change nothing, and let the compiler see that the load is inside the window.
+    let skipped = if lane == 0 { 0 } else { group.quarters[lane / 4] & 63 };
+    let start = coordinate * usize::from(group.width & 63) + usize::from(skipped);
     let bytes = S::u8s::from_slice(simd, &row[start..start + S::u8s::LEN]);
     let spread = S::u8s::from_slice(simd, &group.spread[4 * lane..][..S::u8s::LEN]) - skipped;
     bytes.swizzle_dyn_precise(spread).bitcast::<S::i32s>().to_float()

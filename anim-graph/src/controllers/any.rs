@@ -111,6 +111,12 @@ impl AnyController {
         matches!(self, Self::Skin(_) | Self::NodeTransform(_))
     }
 
+    /// Whether time changes nothing in it, so that it always runs the same inputs until it is rewired.
+    #[inline]
+    pub(crate) fn is_timeless(&self) -> bool {
+        !matches!(self, Self::Interpolator(_) | Self::Transition(_) | Self::Custom(_))
+    }
+
     pub(crate) fn kind(&self) -> &'static str {
         each!(self, inner => inner.kind())
     }

@@ -91,9 +91,32 @@ impl InterpolatorController {
         Playhead::new(&self.clip, self.playback, self.clock, self.progress)
     }
 
-    #[inline(never)]
-    fn advance_with_events(&mut self, step: &mut Step<'_>) {
-        (self.clock, self.progress) = self.playhead().advance(step);
+    /// Runs for `step` if that meets no marker and no end, which is most steps, and says whether it moved.
+    #[inline(always)]
+    pub(crate) fn glide(&mut self, step: Ticks) -> Option<bool> {
+        let (length, cues) = (self.clip.duration(), self.clip.cues());
+        let moved = self.clock.after(step)?;
+        let (from, to) = (self.clock.whole_ticks(), moved.whole_ticks());
+        let (low, high) = (from.min(to), from.max(to));
+        if low <= Ticks::ZERO || high >= length {
+            return self.playhead().is_parked().then_some(false);
+        }
+        if !cues.is_empty() {
+            let is_clear = cues.get(cues.partition_point(|cue| cue.time < low)).is_none_or(|cue| cue.time > high);
+            if !is_clear || self.progress != Progress::Running {
+                return None;
+            }
+        }
+        if self.clock.rate.is_paused() {
+            return Some(false);
+        }
+        (self.clock, self.progress) = (moved, Progress::Running);
+        Some(true)
+    }
+
+    /// Takes back a [`glide`](Self::glide) that moved.
+    pub(crate) fn unglide(&mut self, step: Ticks) {
+        self.clock.set_position(self.clock.position() - self.clock.rate.per_tick() * Fine::from(step.count()));
     }
 }
 
@@ -127,18 +150,9 @@ impl Controller for InterpolatorController {
         (self.clip.id(), self.clock, self.playback as u8, self.progress as u8).hash(&mut hasher);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn advance(&mut self, step: &mut Step<'_>) {
-        let (from, length) = (self.clock.position(), fine(self.clip.duration()));
-        let to = from + self.clock.rate.per_tick() * Fine::from(step.duration().count());
-        // Most steps stay inside a clip, and meet nothing.
-        if 0 < from.min(to) && from.max(to) < length && from != to && self.clip.cues().is_empty() {
-            self.clock.set_position(to);
-            self.progress = Progress::Running;
-            step.mark_changed();
-        } else {
-            self.advance_with_events(step);
-        }
+        (self.clock, self.progress) = self.playhead().advance(step);
     }
 
     fn time_to_next_event(&self) -> Option<Ticks> {

@@ -6,6 +6,9 @@ use super::workers::{Job, Worker};
 use super::{Character, CrowdEvent, PaletteSink, Visibility};
 use crate::clock::Rate;
 
+/// How many characters are evaluated together: a multiple of every [`Kernels::width`].
+pub(super) const BUNDLE: usize = 16;
+
 /// Asks early for the controllers of the character `distance` ahead, since every graph is an allocation of its own.
 #[inline]
 fn prefetch(kernels: Kernels, members: &[Option<Character>], distance: usize) {
@@ -90,27 +93,49 @@ impl<S: PaletteSink> Job for Evaluate<'_, S> {
     }
 
     #[inline]
-    fn run(self, Worker { evaluator, palette, .. }: &mut Worker) {
-        let Self { members, palette_len, scope, sink } = self;
-        if palette.len() < palette_len {
-            palette.resize(palette_len, JointMatrix::IDENTITY);
+    fn run(self, Worker { evaluator, palettes, .. }: &mut Worker) {
+        let Self { members, palette_len, scope, mut sink } = self;
+        let mut next = 0;
+        while next < members.len() {
+            let (mut indices, mut starts, mut count) = ([0; BUNDLE], [0; BUNDLE], 0);
+            while let Some(member) = members.get_mut(next).filter(|_| count < BUNDLE) {
+                if member.as_mut().is_some_and(|character| scope.claim(character, evaluator.kernels())) {
+                    (indices[count], starts[count], count) = (next, next * palette_len, count + 1);
+                }
+                next += 1;
+            }
+            let graphs = indices[..count].iter().filter_map(|&index| members[index].as_deref());
+            if let Some(out) = sink.as_slice() {
+                evaluator.write_bundle(graphs, out, &mut starts[..count]);
+            } else {
+                palettes.resize(palettes.len().max(count * palette_len), JointMatrix::IDENTITY);
+                let mut packed: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
+                evaluator.write_bundle(graphs, palettes, &mut packed[..count]);
+                starts[..count]
+                    .iter()
+                    .zip(palettes.chunks(palette_len))
+                    .for_each(|(&start, palette)| sink.write(start, palette));
+            }
         }
-        let mut rest = members;
-        sink.fill(&mut palette[..palette_len], |out| {
-            let member = rest.split_off_first_mut().and_then(Option::as_mut);
-            prefetch(evaluator.kernels(), rest, 2);
-            let is_due = |character: &&mut Character| match scope {
-                Scope::Dirty => character.is_due(),
-                Scope::All => character.visibility == Visibility::Visible,
-            };
-            let Some(character) = member.filter(is_due) else { return false };
-            evaluator.write_palettes(character, out);
-            if scope == Scope::Dirty {
+    }
+}
+
+impl Scope {
+    /// Whether `character` is to be evaluated now.
+    #[inline]
+    fn claim(self, character: &mut Character, kernels: Kernels) -> bool {
+        let is_claimed = match self {
+            Self::Dirty => character.is_due(),
+            Self::All => character.visibility == Visibility::Visible,
+        };
+        if is_claimed {
+            kernels.prefetch(character.addresses.clone());
+            if self == Self::Dirty {
                 character.graph.mark_clean();
                 character.is_evaluated = true;
             }
-            true
-        });
+        }
+        is_claimed
     }
 }
 

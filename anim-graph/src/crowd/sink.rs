@@ -8,10 +8,13 @@ pub trait PaletteSink: Send + Sized {
     /// The first `matrices` matrices and the rest, for two threads to fill.
     fn split_at(self, matrices: usize) -> (Self, Self);
 
-    /// Calls `write` for each run of `scratch.len()` matrices, in order, and keeps the runs for which it returns true.
-    ///
-    /// A sink that cannot lend out its own memory lends `scratch`, and copies from it.
-    fn fill(self, scratch: &mut [JointMatrix], write: impl FnMut(&mut [JointMatrix]) -> bool);
+    /// Copies in `matrices`, from position `start`.
+    fn write(&mut self, start: usize, matrices: &[JointMatrix]);
+
+    /// Its memory, if it can lend it. Palettes are then made in place, and not in the cache first.
+    fn as_slice(&mut self) -> Option<&mut [JointMatrix]> {
+        None
+    }
 }
 
 impl PaletteSink for &mut [JointMatrix] {
@@ -23,11 +26,12 @@ impl PaletteSink for &mut [JointMatrix] {
         self.split_at_mut(matrices)
     }
 
+    fn write(&mut self, start: usize, matrices: &[JointMatrix]) {
+        self[start..][..matrices.len()].copy_from_slice(matrices);
+    }
+
     #[inline]
-    fn fill(self, scratch: &mut [JointMatrix], mut write: impl FnMut(&mut [JointMatrix]) -> bool) {
-        let mut rest = self;
-        while let Some(run) = rest.split_off_mut(..scratch.len()) {
-            write(run);
-        }
+    fn as_slice(&mut self) -> Option<&mut [JointMatrix]> {
+        Some(self)
     }
 }

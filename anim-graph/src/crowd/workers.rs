@@ -14,7 +14,7 @@ use crate::graph::Timekeeper;
 pub(super) struct Worker {
     pub(super) evaluator: Evaluator,
     pub(super) timekeeper: Timekeeper,
-    pub(super) palette: Vec<JointMatrix>,
+    pub(super) palettes: Vec<JointMatrix>,
     pub(super) events: Vec<(u64, CrowdEvent)>,
 }
 
@@ -56,8 +56,9 @@ impl Workers {
 
     #[cfg(feature = "rayon")]
     fn run_in_pool(&self, job: impl Job, grain: usize) {
-        if job.len() > grain {
-            let half = job.len() / 2;
+        use super::jobs::BUNDLE;
+        if job.len() > grain.max(BUNDLE) {
+            let half = (job.len() / 2).next_multiple_of(BUNDLE);
             let (front, back) = job.split_at(half);
             rayon::join(|| self.run_in_pool(front, grain), || self.run_in_pool(back, grain));
         } else {
@@ -70,8 +71,8 @@ impl Workers {
     fn hire(&mut self, count: usize) {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);
-            let (timekeeper, palette, events) = Default::default();
-            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palette, events }));
+            let (timekeeper, palettes, events) = Default::default();
+            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palettes, events }));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use anim_core::{Bounds, JointMatrix, PoseKind, Skin, Sweep};
 
-use super::machine::Machine;
+use super::Work;
 use crate::{AnyHandle, Evaluator, Graph, GraphError, Op};
 
 impl Evaluator {
@@ -36,7 +36,7 @@ impl Evaluator {
     pub fn tight_joint_bounds(&mut self, graph: &Graph, handle: impl Into<AnyHandle>) -> Result<Bounds, GraphError> {
         let handle = handle.into();
         let slot = self.evaluate(graph, handle)?;
-        graph.skeleton(handle)?.write_model_matrices(self.machine.pose(slot), &mut self.matrices);
+        graph.skeleton(handle)?.write_model_matrices(self.work.machine.pose(slot), &mut self.matrices);
         Ok(Bounds::around(self.matrices.iter().map(JointMatrix::translation)))
     }
 
@@ -48,47 +48,32 @@ impl Evaluator {
         skin: &Skin,
     ) -> Result<Bounds, GraphError> {
         let slot = self.evaluate(graph, checked(graph, handle.into(), skin)?)?;
-        let Machine { kernels, poses, palette, .. } = &mut self.machine;
+        let Work { machine, scratch, .. } = &mut self.work;
         self.matrices.resize(skin.joints().len(), JointMatrix::IDENTITY);
-        kernels.palette(skin, &poses[slot.index()], palette, &mut self.matrices);
-        Ok(skin.bounds(&self.matrices, poses[slot.index()].curves()))
+        machine.kernels.palette(skin, machine.pose(slot), scratch, &mut self.matrices);
+        Ok(skin.bounds(&self.matrices, machine.pose(slot).curves()))
     }
 
     /// What the plan can come to, unless it holds something that only running it can tell.
     #[inline]
     fn sweep<'a>(&mut self, graph: &'a Graph, handle: AnyHandle) -> Result<Option<Sweep<'a>>, GraphError> {
         let signature = graph.node(handle)?.signature();
-        let mut kinds = std::mem::take(&mut self.kinds);
-        let sweep = self.with_plan(|plan, _| {
-            plan.record_pose(graph, handle).ok()?;
-            if kinds.len() < plan.slot_count() {
-                kinds.resize(plan.slot_count(), PoseKind::Whole);
-            }
+        self.with_plan(|plan, _| {
+            plan.record_pose(graph, handle)?;
             let mut sweep = Sweep::new(signature.skeleton);
-            plan.ops().iter().try_for_each(|op| follow(op, &mut sweep, &mut kinds)).map(|()| sweep)
-        });
-        self.kinds = kinds;
-        Ok(sweep.filter(|_| signature.kind == PoseKind::Whole))
+            for op in plan.ops() {
+                match *op {
+                    Op::Sample { clip, time, .. } => sweep.sample(clip, time),
+                    Op::Clear { .. } => sweep.rest(),
+                    Op::Blend { mask: Some(mask), .. } => sweep.mask(mask),
+                    Op::Blend { mask: None, .. } | Op::Copy { .. } => {}
+                    Op::Add { onto: PoseKind::Whole, weight, .. } => sweep.add(weight),
+                    Op::Add { .. } | Op::Load { .. } | Op::Attach { .. } | Op::Skin { .. } => return Ok(None),
+                }
+            }
+            Ok((signature.kind == PoseKind::Whole).then_some(sweep))
+        })
     }
-}
-
-#[inline]
-fn follow(op: &Op<'_>, sweep: &mut Sweep<'_>, kinds: &mut [PoseKind]) -> Option<()> {
-    match *op {
-        Op::Sample { into, clip, time } => {
-            kinds[into.index()] = clip.kind();
-            sweep.sample(clip, time);
-        }
-        Op::Clear { into, kind, .. } => {
-            kinds[into.index()] = kind;
-            sweep.rest();
-        }
-        Op::Copy { into, from } => kinds[into.index()] = kinds[from.index()],
-        Op::Blend { mask, .. } => mask.into_iter().for_each(|mask| sweep.mask(mask)),
-        Op::Add { into, weight, .. } if kinds[into.index()] == PoseKind::Whole => sweep.add(weight),
-        Op::Add { .. } | Op::Load { .. } | Op::Attach { .. } | Op::Skin { .. } => return None,
-    }
-    Some(())
 }
 
 #[inline]

@@ -61,7 +61,7 @@ impl Evaluator {
     ) -> Result<(), GraphError> {
         let handle = checked(graph, handle.into(), joints, out.len())?;
         let (skeleton, slot) = (graph.skeleton(handle)?, self.evaluate(graph, handle)?);
-        let Machine { poses, lineage, .. } = &mut self.machine;
+        let Machine { poses, lineage, .. } = &mut self.work.machine;
         for (out, &joint) in out.iter_mut().zip(joints) {
             *out = model_matrix(skeleton, &poses[slot.index()], joint, lineage);
         }
@@ -75,7 +75,7 @@ impl Evaluator {
         pose: &Pose,
         joint: Joint,
     ) -> Result<JointMatrix, GraphError> {
-        check_joint(skeleton, joint).map(|()| model_matrix(skeleton, pose, joint, &mut self.machine.lineage))
+        check_joint(skeleton, joint).map(|()| model_matrix(skeleton, pose, joint, &mut self.work.machine.lineage))
     }
 }
 

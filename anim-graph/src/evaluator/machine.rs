@@ -1,4 +1,4 @@
-use anim_core::{Joint, JointMatrix, Kernels, PaletteScratch, Pose, Skeleton, Transform};
+use anim_core::{Joint, JointMatrix, Kernels, Pose, Skeleton, Skin, Transform};
 
 use crate::{Op, Plan, SlotIndex};
 
@@ -7,8 +7,14 @@ use crate::{Op, Plan, SlotIndex};
 pub(super) struct Machine {
     pub(super) kernels: Kernels,
     pub(super) poses: Vec<Pose>,
-    pub(super) palette: PaletteScratch,
     pub(super) lineage: Vec<Joint>,
+}
+
+/// What the receiver of a pose may do with it.
+pub(super) enum Lease {
+    /// The plan is finished with it, so it can be swapped for any other.
+    Keep,
+    Borrow,
 }
 
 impl Machine {
@@ -17,13 +23,15 @@ impl Machine {
         &self.poses[slot.index()]
     }
 
-    #[inline]
-    pub(super) fn run(&mut self, plan: &Plan<'_>, mut palettes: &mut [JointMatrix]) {
+    /// Runs `plan`, and hands `output` the pose for each of its skins.
+    #[inline(always)]
+    pub(super) fn run(&mut self, plan: &Plan<'_>, mut output: impl FnMut(&Skin, &mut Pose, Lease)) {
         if self.poses.len() < plan.slot_count() {
             self.poses.resize_with(plan.slot_count(), Pose::default);
         }
-        let Self { kernels, poses, palette: scratch, lineage } = self;
-        for op in plan.ops() {
+        let Self { kernels, poses, lineage } = self;
+        let mut ops = plan.ops().iter();
+        while let Some(op) = ops.next() {
             match *op {
                 Op::Sample { into, clip, time } => kernels.sample(clip, time, &mut poses[into.index()]),
                 Op::Clear { into, skeleton, kind } => poses[into.index()].clone_from(kind.base(skeleton)),
@@ -36,7 +44,7 @@ impl Machine {
                     let [into, from] = pair(poses, into, from);
                     kernels.blend(into, from, weight, mask);
                 }
-                Op::Add { into, from, weight, mask } => {
+                Op::Add { into, from, weight, mask, .. } => {
                     let [into, from] = pair(poses, into, from);
                     kernels.add(into, from, weight, mask);
                 }
@@ -46,8 +54,7 @@ impl Machine {
                     place(skeleton, into, joint, target, lineage);
                 }
                 Op::Skin { from, skin } => {
-                    let out = palettes.split_off_mut(..skin.joints().len()).expect("there is room for every skin");
-                    kernels.palette(skin, &poses[from.index()], scratch, out);
+                    output(skin, &mut poses[from.index()], if ops.len() == 0 { Lease::Keep } else { Lease::Borrow });
                 }
             }
         }

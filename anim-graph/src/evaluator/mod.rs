@@ -4,8 +4,8 @@ mod machine;
 
 use std::mem;
 
-use anim_core::{JointMatrix, Kernels, Pose, PoseKind, Skin};
-use machine::Machine;
+use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin};
+use machine::{Lease, Machine};
 
 use crate::{AnyHandle, Graph, GraphError, Plan, SlotIndex};
 
@@ -16,10 +16,17 @@ use crate::{AnyHandle, Graph, GraphError, Plan, SlotIndex};
 #[derive(Debug, Default)]
 pub struct Evaluator {
     plan: Plan<'static>,
-    machine: Machine,
-    /// For bounds: the kind of pose in each slot, and a palette.
-    kinds: Vec<PoseKind>,
+    work: Work,
+    /// For tight bounds.
     matrices: Vec<JointMatrix>,
+}
+
+/// All of an evaluator that borrows nothing.
+#[derive(Debug, Default)]
+struct Work {
+    machine: Machine,
+    scratch: PaletteScratch,
+    posed: Vec<Pose>,
 }
 
 impl Evaluator {
@@ -30,13 +37,15 @@ impl Evaluator {
 
     /// An evaluator on these kernels.
     pub fn with_kernels(kernels: Kernels) -> Self {
-        Self { machine: Machine { kernels, ..Default::default() }, ..Self::default() }
+        let mut evaluator = Self::default();
+        evaluator.work.machine.kernels = kernels;
+        evaluator
     }
 
     /// The kernels that it runs on.
     #[inline]
     pub fn kernels(&self) -> Kernels {
-        self.machine.kernels
+        self.work.machine.kernels
     }
 
     /// Writes the palette of each of the graph's skins, one after another.
@@ -46,14 +55,49 @@ impl Evaluator {
     #[doc(alias = "update")]
     pub fn palettes(&mut self, graph: &Graph, out: &mut [JointMatrix]) {
         assert_eq!(out.len(), graph.palette_len(), "there must be one matrix for each slot of each skin");
-        self.write_palettes(graph, out);
+        self.write_bundle([graph].into_iter(), out, &mut [0]);
     }
 
+    /// Writes the palettes of `graphs`, which all have the same skins, each from its start in `out`.
     #[inline]
-    pub(crate) fn write_palettes(&mut self, graph: &Graph, out: &mut [JointMatrix]) {
-        self.with_plan(|plan, machine| {
-            plan.record_skins(graph);
-            machine.run(plan, out);
+    pub(crate) fn write_bundle<'a>(
+        &mut self,
+        graphs: impl Iterator<Item = &'a Graph> + Clone,
+        out: &mut [JointMatrix],
+        starts: &mut [usize],
+    ) {
+        let count = starts.len();
+        self.with_plan(|plan, Work { machine, scratch, posed }| {
+            let kernels = machine.kernels;
+            if 2 * count <= kernels.width() {
+                for (graph, start) in graphs.zip(starts) {
+                    plan.record_skins(graph);
+                    machine.run(plan, |skin, pose, _| {
+                        kernels.palette(skin, pose, scratch, &mut out[*start..][..skin.joints().len()]);
+                        *start += skin.joints().len();
+                    });
+                }
+                return;
+            }
+            // The poses are set aside by skin, so that each skin's palettes can be made together.
+            for (place, graph) in graphs.clone().enumerate() {
+                plan.record_skins(graph);
+                let mut place = place;
+                machine.run(plan, |_, pose, lease| {
+                    if posed.len() <= place {
+                        posed.resize_with(place + count, Pose::default);
+                    }
+                    match lease {
+                        Lease::Keep => mem::swap(&mut posed[place], pose),
+                        Lease::Borrow => posed[place].clone_from(pose),
+                    }
+                    place += count;
+                });
+            }
+            for (skin, poses) in graphs.take(1).flat_map(Graph::skins).zip(posed.chunks(count)) {
+                kernels.palettes(skin, poses, scratch, out, starts);
+                starts.iter_mut().for_each(|start| *start += skin.joints().len());
+            }
         });
     }
 
@@ -61,25 +105,25 @@ impl Evaluator {
     #[doc(alias = "output")]
     pub fn pose(&mut self, graph: &Graph, handle: impl Into<AnyHandle>) -> Result<&Pose, GraphError> {
         let slot = self.evaluate(graph, handle.into())?;
-        Ok(self.machine.pose(slot))
+        Ok(self.work.machine.pose(slot))
     }
 
     /// The palette of a pose that the caller has kept.
     pub(crate) fn palette_of(&mut self, skin: &Skin, pose: &Pose, out: &mut [JointMatrix]) {
-        self.machine.kernels.palette(skin, pose, &mut self.machine.palette, out);
+        self.work.machine.kernels.palette(skin, pose, &mut self.work.scratch, out);
     }
 
     /// Works out the pose of one controller, and says which slot holds it.
     #[inline]
     fn evaluate(&mut self, graph: &Graph, handle: AnyHandle) -> Result<SlotIndex, GraphError> {
-        self.with_plan(|plan, machine| plan.record_pose(graph, handle).inspect(|_| machine.run(plan, &mut [])))
+        self.with_plan(|plan, work| plan.record_pose(graph, handle).inspect(|_| work.machine.run(plan, |_, _, _| {})))
     }
 
     /// Lends out the plan, which can borrow from any graph meanwhile, and the machine.
     #[inline]
-    fn with_plan<'a, R>(&mut self, work: impl FnOnce(&mut Plan<'a>, &mut Machine) -> R) -> R {
+    fn with_plan<'a, R>(&mut self, work: impl FnOnce(&mut Plan<'a>, &mut Work) -> R) -> R {
         let mut plan: Plan<'a> = mem::take(&mut self.plan);
-        let result = work(&mut plan, &mut self.machine);
+        let result = work(&mut plan, &mut self.work);
         self.plan = plan.recycle();
         result
     }

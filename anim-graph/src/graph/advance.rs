@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use anim_core::{IntoTicks, Ticks};
 
-use super::{Node, Nodes};
+use super::{Node, Nodes, Running};
 use crate::handle::NodeKey;
 use crate::step::Report;
 use crate::{AnyHandle, Event, EventKind, Graph, GraphError, Handle, Step};
@@ -83,6 +83,7 @@ struct Advancing<'a> {
     nodes: &'a mut Nodes,
     step: Step<'a>,
     ends_step: bool,
+    running: Running,
 }
 
 impl Walk for Advancing<'_> {
@@ -93,6 +94,7 @@ impl Walk for Advancing<'_> {
 
     #[inline(always)]
     fn visit(&mut self, key: NodeKey, weight: f32) {
+        self.running.note(key, &self.nodes[key]);
         let (Node { controller, info, .. }, step) = (&mut self.nodes[key], &mut self.step);
         (step.controller, step.serial, step.weight) = (Handle::new(key, info.stamp), info.serial, weight);
         controller.advance(step);
@@ -172,6 +174,7 @@ impl Graph {
     pub fn report_updates(&mut self, handle: impl Into<AnyHandle>, is_wanted: bool) -> Result<(), GraphError> {
         let key = self.key(handle.into())?;
         self.nodes[key].info.reports_updates = is_wanted;
+        self.running.forget();
         Ok(())
     }
 
@@ -194,11 +197,18 @@ impl Graph {
         self.timekeeper = None;
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
+        let duration = Ticks::new(span.end.count() - span.start.count());
+        if root.is_some() || duration == Ticks::ZERO || !self.glide(duration) {
+            self.walk(root, span, timekeeper);
+        }
+    }
+
+    fn walk(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
         let mut is_changed = false;
         let step = Step {
-            duration: Ticks::new(span.end.count() - span.start.count()),
+            duration: span.end - span.start,
             is_moving: span.start < span.whole,
             controller: Handle::none(),
             serial: 0,
@@ -208,8 +218,14 @@ impl Graph {
             open: &mut self.open_ranges,
         };
         let roots = if root.is_some() { root.as_slice() } else { &self.outputs };
-        Advancing { nodes: &mut self.nodes, step, ends_step: span.end == span.whole }
-            .start(roots, &mut timekeeper.waiting);
+        let mut walk =
+            Advancing { nodes: &mut self.nodes, step, ends_step: span.end == span.whole, running: Running::empty() };
+        walk.start(roots, &mut timekeeper.waiting);
+        self.running = walk.running;
+        // A walk that was partial, or that opened no ranges because no time passed, says nothing of the next step.
+        if root.is_some() || span.start == span.whole {
+            self.running.forget();
+        }
         self.is_clean &= !is_changed;
         if !self.open_ranges.is_empty() {
             self.close_abandoned_ranges(root, timekeeper);

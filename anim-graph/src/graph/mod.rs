@@ -1,5 +1,6 @@
 mod advance;
 mod clocks;
+mod glide;
 mod heights;
 mod inspect;
 mod node;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use advance::{Timekeeper, checked_step};
 use anim_core::Skin;
+use glide::Running;
 pub(crate) use node::{Node, Nodes};
 use smallvec::SmallVec;
 
@@ -38,6 +40,8 @@ pub struct Graph {
     last_serial: u32,
     is_clean: bool,
     open_ranges: Vec<OpenRange>,
+    /// Not part of its state: it only makes most steps faster.
+    running: Running,
     names: Option<Arc<BTreeMap<NodeKey, Box<str>>>>,
     /// Scratch space and the last step's events, once the graph has advanced outside a crowd. Not part of its state.
     timekeeper: Option<Box<Timekeeper>>,
@@ -157,6 +161,7 @@ impl Clone for Graph {
             open_ranges: self.open_ranges.clone(),
             names: self.names.clone(),
             is_clean: false,
+            running: self.running,
             timekeeper: None,
             ..*self
         }
@@ -169,6 +174,7 @@ impl Clone for Graph {
         self.open_ranges.clone_from(&source.open_ranges);
         self.names.clone_from(&source.names);
         (self.skins_key, self.last_serial, self.is_clean) = (source.skins_key, source.last_serial, false);
+        self.running = source.running;
         if let Some(timekeeper) = &mut self.timekeeper {
             timekeeper.events.clear();
         }

@@ -136,6 +136,7 @@ impl Graph {
         let key = self.key(handle.into())?;
         if !mem::replace(&mut self.nodes[key].info.is_output, true) {
             self.outputs.push(key);
+            self.running.forget();
         }
         Ok(())
     }
@@ -146,6 +147,7 @@ impl Graph {
         if !self.nodes[key].controller.is_always_output() {
             self.nodes[key].info.is_output = false;
             self.outputs.retain(|output| *output != key);
+            self.running.forget();
         }
         Ok(())
     }
@@ -179,9 +181,11 @@ impl Graph {
             (self.nodes[key].skeleton, self.nodes[key].info.kind) = (skeleton, kind);
         }
         self.is_clean = false;
+        self.running.forget();
     }
 
     pub(super) fn outputs_changed(&mut self) {
+        self.running.forget();
         let mut hasher = Xxh3Default::new();
         self.skins().for_each(|skin| skin.id().hash(&mut hasher));
         let skins_key = if self.skins().next().is_some() { hasher.finish() } else { 0 };

@@ -1,0 +1,142 @@
+//! From many poses of one skin to their palettes, with a character in each lane.
+//!
+//! A hierarchy is serial for one character but perfectly parallel across them, and the skin's own numbers are the same
+//! in every lane. Even with a transposition on the way in and out, that is half the instructions of one at a time.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::lanes::{Floats, load, load_all, splat, starts, store, store_all, transpose_quads, unrolled};
+use super::walk::Walk;
+use crate::planes::{LANES, Plane, Planes, read_lane};
+use crate::transform::matrix_rows;
+use crate::{JointMatrix, Pose, PoseKind, Skin};
+
+/// Each holds, for every joint of the walk's blocks, one vector for each component.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    rotations: Vec<[Plane; 4]>,
+    translations: Vec<[Plane; 3]>,
+    scales: Vec<[Plane; 3]>,
+    kept: Vec<[[Plane; 4]; 3]>,
+}
+
+impl Scratch {
+    #[inline]
+    pub(super) fn make_room(&mut self, walk: &Walk) {
+        let joints = LANES * walk.blocks.len();
+        super::grow(&mut self.rotations, joints, Default::default);
+        super::grow(&mut self.translations, joints, Default::default);
+        super::grow(&mut self.scales, joints, Default::default);
+        super::grow(&mut self.kept, walk.depth, || {
+            JointMatrix::IDENTITY.0.map(|row| row.map(|entry| Plane([entry; LANES])))
+        });
+    }
+}
+
+type Matrices<S> = [[Floats<S>; 4]; 3];
+
+/// There are at most as many `poses` as a vector has lanes. Each one's palette goes to its start in `out`.
+#[simd]
+pub(super) fn palettes<S: Simd>(
+    simd: S,
+    skin: &Skin,
+    poses: &[Pose],
+    scratch: &mut Scratch,
+    out: &mut [JointMatrix],
+    out_starts: &[usize],
+) {
+    let (walk, rest) = (&skin.walk, skin.skeleton().rest());
+    // Spare lanes repeat the last character, down to writing its palette again.
+    let lanes: [&Pose; LANES] = std::array::from_fn(|lane| &poses[lane.min(poses.len() - 1)]);
+    let out_starts: [usize; LANES] = std::array::from_fn(|lane| out_starts[lane.min(poses.len() - 1)]);
+    let changed = |of: fn(&Pose) -> &Planes<3>| {
+        let blocks = |pose: &Pose| if pose.base == PoseKind::Whole { of(pose).changed() } else { usize::MAX };
+        let changed = poses.iter().map(blocks).max().unwrap_or(0);
+        &walk.blocks[..walk.blocks.partition_point(|&block| usize::from(block) < changed)]
+    };
+    let rotations = transpose(simd, lanes.map(|pose| &*pose.rotations), &walk.blocks, &mut scratch.rotations);
+    let blocks = changed(|pose| &pose.translations);
+    let translations = transpose(simd, lanes.map(|pose| &*pose.translations), blocks, &mut scratch.translations);
+    let scales = transpose(simd, lanes.map(|pose| &*pose.scales), changed(|pose| &pose.scales), &mut scratch.scales);
+
+    let (kept, inverse_binds) = (&mut scratch.kept[..], skin.inverse_binds());
+    let (rest_translations, rest_scales) = (&*rest.translations, &*rest.scales);
+    let mut model: Matrices<S> = [[splat(simd, 0.0); 4]; 3];
+    for step in &walk.steps {
+        if let Some(parent) = step.recall {
+            model = unrolled!(row in [0, 1, 2] => load_all(simd, &kept[usize::from(parent)][row], 0));
+        }
+        let lane = usize::from(step.lane);
+        let translation = own_or_rest(simd, translations.get(lane), rest_translations, step.joint.index());
+        let scale = own_or_rest(simd, scales.get(lane), rest_scales, step.joint.index());
+        let local = matrix_rows(splat(simd, 1.0), load_all(simd, &rotations[lane], 0), translation, scale);
+        model = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], local));
+        if let Some(own) = step.keep {
+            for (planes, row) in kept[usize::from(own)].iter_mut().zip(model) {
+                store_all::<S, 4>(row, planes, 0);
+            }
+        }
+        let Some(JointMatrix(bind)) = inverse_binds.get(step.slot as usize) else { continue };
+        let bind = unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
+        let rows = unrolled!(row in [0, 1, 2] => transpose_quads(simd, row_times::<S>(model[row], bind)));
+        let out = &mut out[step.slot as usize..];
+        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => if lane < Floats::<S>::LEN {
+            for (out, row) in out[out_starts[lane]].0.iter_mut().zip(&rows) {
+                out.copy_from_slice(&row[lane % 4].as_slice()[lane / 4 * 4..][..4]);
+            }
+        });
+    }
+}
+
+/// One row of a product of affine matrices, summed as [`JointMatrix`] sums it.
+#[inline(always)]
+fn row_times<S: Simd>([a, b, c, d]: [Floats<S>; 4], [x, y, z]: Matrices<S>) -> [Floats<S>; 4] {
+    let [first, second, third] = unrolled!(i in [0, 1, 2] => a * x[i] + (b * y[i] + c * z[i]));
+    [first, second, third, (a * x[3] + d) + (b * y[3] + c * z[3])]
+}
+
+#[inline(always)]
+fn own_or_rest<S: Simd>(simd: S, own: Option<&[Plane; 3]>, rest: &[[Plane; 3]], joint: usize) -> [Floats<S>; 3] {
+    match own {
+        Some(planes) => load_all(simd, planes, 0),
+        None => {
+            let rest = read_lane(rest, joint);
+            unrolled!(i in [0, 1, 2] => splat(simd, rest[i]))
+        }
+    }
+}
+
+/// Turns `blocks` of each pose from a joint in each lane to a pose in each lane.
+#[inline(always)]
+fn transpose<'a, S: Simd, const N: usize>(
+    simd: S,
+    poses: [&[[Plane; N]]; LANES],
+    blocks: &[u16],
+    out: &'a mut [[Plane; N]],
+) -> &'a [[Plane; N]] {
+    let width = Floats::<S>::LEN;
+    let out = &mut out[..LANES * blocks.len()];
+    for (&block, out) in blocks.iter().zip(out.as_chunks_mut::<LANES>().0) {
+        let mut sources = [&poses[0][usize::from(block)]; LANES];
+        (1..width).for_each(|pose| sources[pose] = &poses[pose][usize::from(block)]);
+        for component in 0..N {
+            for lane in starts::<S>() {
+                let mut vectors = [splat(simd, 0.0); LANES];
+                for pose in 0..width {
+                    vectors[pose] = load(simd, &sources[pose][component].0, lane);
+                }
+                for _ in 0..width.ilog2() {
+                    let before = vectors;
+                    for pair in 0..width / 2 {
+                        (vectors[2 * pair], vectors[2 * pair + 1]) = before[pair].interleave(before[pair + width / 2]);
+                    }
+                }
+                for joint in 0..width {
+                    store::<S>(vectors[joint], &mut out[lane + joint][component], 0);
+                }
+            }
+        }
+    }
+    out
+}

@@ -1,0 +1,100 @@
+use std::ops::Deref;
+
+use bytemuck::{Pod, Zeroable};
+
+/// How many joints or curves share a [`Plane`].
+pub(crate) const LANES: usize = 16;
+
+/// One component of sixteen joints, or sixteen curves.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Plane(pub(crate) [f32; LANES]);
+
+impl Plane {
+    pub(crate) const ZERO: Self = Self([0.0; LANES]);
+    pub(crate) const ONE: Self = Self([1.0; LANES]);
+}
+
+/// One property of a pose: a block of `N` planes for every sixteen joints.
+///
+/// Most clips move a few offsets near the root and no scales, so kernels skip the blocks that nothing has changed.
+#[derive(Debug)]
+pub(crate) struct Planes<const N: usize> {
+    blocks: Vec<[Plane; N]>,
+    /// The blocks from here on are those of the pose's base.
+    changed: usize,
+}
+
+impl<const N: usize> Planes<N> {
+    pub(crate) fn filled(block: [Plane; N], lanes: usize) -> Self {
+        Self { blocks: vec![block; lanes.div_ceil(LANES)], changed: 0 }
+    }
+
+    /// The leading blocks, which may differ from the base.
+    #[inline(always)]
+    pub(crate) fn changed(&self) -> usize {
+        self.changed
+    }
+
+    /// Declares that these are the base.
+    pub(crate) fn settle(&mut self) {
+        self.changed = 0;
+    }
+
+    /// The first `count` blocks, to change.
+    #[inline(always)]
+    pub(crate) fn change(&mut self, count: usize) -> &mut [[Plane; N]] {
+        self.changed = self.changed.max(count);
+        &mut self.blocks[..count]
+    }
+
+    /// The first `count` blocks, to overwrite. The others go back to `base`.
+    #[inline(always)]
+    pub(crate) fn restart(&mut self, base: &Self, count: usize) -> &mut [[Plane; N]] {
+        if self.changed > count {
+            self.blocks[count..self.changed].copy_from_slice(&base.blocks[count..self.changed]);
+        }
+        self.changed = count;
+        &mut self.blocks[..count]
+    }
+
+    /// Takes the values of `other`, whose base may be another.
+    pub(crate) fn overwrite(&mut self, other: &Self) {
+        self.change(other.len()).copy_from_slice(other);
+    }
+
+    #[inline]
+    pub(crate) fn set_lane(&mut self, index: usize, values: [f32; N]) {
+        write_lane(self.change(index / LANES + 1), index, values);
+    }
+}
+
+impl<const N: usize> Deref for Planes<N> {
+    type Target = [[Plane; N]];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.blocks
+    }
+}
+
+impl<const N: usize> Clone for Planes<N> {
+    fn clone(&self) -> Self {
+        Self { blocks: self.blocks.clone(), changed: self.changed }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.blocks.clone_from(&source.blocks);
+        self.changed = source.changed;
+    }
+}
+
+#[inline]
+pub(crate) fn read_lane<const N: usize>(blocks: &[[Plane; N]], index: usize) -> [f32; N] {
+    blocks[index / LANES].each_ref().map(|plane| plane.0[index % LANES])
+}
+
+#[inline]
+pub(crate) fn write_lane<const N: usize>(blocks: &mut [[Plane; N]], index: usize, values: [f32; N]) {
+    blocks[index / LANES].iter_mut().zip(values).for_each(|(plane, value)| plane.0[index % LANES] = value);
+}
