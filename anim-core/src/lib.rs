@@ -21,6 +21,7 @@ mod name;
 mod part;
 mod planes;
 mod pose;
+mod prefetch;
 mod reach;
 mod skeleton;
 mod skin;
@@ -44,6 +45,8 @@ pub use model::{Model, ModelError, RawModel};
 pub use name::NameError;
 pub use part::{Material, Part};
 pub use pose::Pose;
+#[doc(hidden)]
+pub use prefetch::prefetch;
 pub use reach::Sweep;
 pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
 pub use skin::{Skin, SkinError};

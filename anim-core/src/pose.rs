@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
-use crate::planes::{Plane, Planes, read_lane};
+use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::{Channels, ContentId, Joint, PoseKind, Transform};
 
 /// The local transform of every joint of a skeleton, and the value of every curve.
@@ -104,6 +104,12 @@ impl Pose {
                 _ => {}
             }
         }
+    }
+
+    /// How many joints there are from the start of `block` on.
+    #[inline(always)]
+    pub(crate) fn joints_from(&self, block: usize) -> usize {
+        usize::from(self.joint_count).wrapping_sub(block * LANES)
     }
 
     #[inline]

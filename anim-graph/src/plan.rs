@@ -1,8 +1,9 @@
 use anim_core::{Channels, Clip, Joint, Mask, Pose, PoseKind, Skeleton, Skin, Ticks};
 
+use crate::controllers::AnyController;
 use crate::graph::Nodes;
 use crate::handle::NodeKey;
-use crate::{AnyHandle, Graph, GraphError};
+use crate::{AnyHandle, Controller, Graph, GraphError};
 
 /// One of the poses that a [`Plan`] works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,8 +76,9 @@ pub enum Op<'a> {
 pub struct Plan<'a> {
     ops: Vec<Op<'a>>,
     slot_count: u32,
-    /// For each kind of pose. A slot that keeps its kind keeps the blocks that no clip changes.
-    free: [Vec<SlotIndex>; 2],
+    /// For each kind of pose, a bit for each of the first slots that is free again. Slots are not shared between
+    /// kinds, so that each keeps the blocks that no clip changes.
+    free: [u64; 2],
     /// For each shared controller, the last recording that reached it and the slot that holds its pose.
     shared: Vec<(u64, SlotIndex)>,
     recording: u64,
@@ -84,7 +86,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// Becomes the plan for every skin of `graph`, in the order that they were added.
-    #[inline]
+    #[inline(always)]
     pub fn record_skins(&mut self, graph: &'a Graph) {
         self.clear();
         for (key, skin) in graph.skin_nodes() {
@@ -116,7 +118,7 @@ impl<'a> Plan<'a> {
     }
 
     /// An empty plan that keeps this one's memory, and borrows nothing.
-    #[inline]
+    #[inline(always)]
     pub fn recycle<'b>(mut self) -> Plan<'b> {
         self.clear();
         let Self { ops, slot_count, free, shared, recording } = self;
@@ -124,21 +126,26 @@ impl<'a> Plan<'a> {
         Plan { ops: ops.into_iter().map_while(|_| None).collect(), slot_count, free, shared, recording }
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear(&mut self) {
         self.ops.clear();
-        self.free.iter_mut().for_each(Vec::clear);
+        self.free = [0; 2];
         self.slot_count = 0;
         self.recording += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, nodes: &'a Nodes, key: NodeKey) -> Slot {
         let node = &nodes[key];
         if node.is_shared() {
             return self.record_shared(nodes, key);
         }
-        node.controller.record(&mut Recorder { plan: self, nodes, inputs: &node.inputs })
+        let mut recorder = Recorder { plan: self, nodes, inputs: &node.inputs };
+        // Half of any graph is clips, and they are worth sparing a call.
+        match &node.controller {
+            AnyController::Interpolator(clip) => clip.record(&mut recorder),
+            other => other.record(&mut recorder),
+        }
     }
 
     fn record_shared(&mut self, nodes: &'a Nodes, key: NodeKey) -> Slot {
@@ -153,18 +160,22 @@ impl<'a> Plan<'a> {
         Slot { index: self.shared[key.index()].1, kind: nodes[key].info.kind, is_shared: true }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, kind: PoseKind, op: impl FnOnce(SlotIndex) -> Op<'a>) -> Slot {
-        let index = self.free[kind as usize].pop().unwrap_or_else(|| {
-            self.slot_count += 1;
-            SlotIndex(self.slot_count - 1)
+        let fresh = self.slot_count;
+        let index = SlotIndex(match self.free[kind as usize] {
+            0 => std::mem::replace(&mut self.slot_count, fresh + 1),
+            free => {
+                self.free[kind as usize] &= free - 1;
+                free.trailing_zeros()
+            }
         });
         self.ops.push(op(index));
         Slot { index, kind, is_shared: false }
     }
 
     /// Adds an operation that changes `base` by `layer`. A base that others will read is copied first.
-    #[inline]
+    #[inline(always)]
     fn combine(&mut self, base: Slot, layer: Slot, op: impl FnOnce(SlotIndex, SlotIndex) -> Op<'a>) -> Slot {
         let base = if base.is_shared { self.push(base.kind, |into| Op::Copy { into, from: base.index }) } else { base };
         self.ops.push(op(base.index, layer.index));
@@ -172,10 +183,10 @@ impl<'a> Plan<'a> {
         base
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, slot: Slot) {
         if !slot.is_shared {
-            self.free[slot.kind as usize].push(slot.index);
+            self.free[slot.kind as usize] |= 1_u64.unbounded_shl(slot.index.0);
         }
     }
 }
@@ -204,7 +215,7 @@ impl<'a> Recorder<'a, '_> {
     }
 
     /// The pose of input number `input`. Inputs that are not asked for cost nothing.
-    #[inline]
+    #[inline(always)]
     pub fn input(&mut self, input: usize) -> Slot {
         self.plan.record(self.nodes, self.inputs[input])
     }
@@ -216,7 +227,7 @@ impl<'a> Recorder<'a, '_> {
     }
 
     /// The pose of `clip` at `time`.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&mut self, clip: &'a Clip, time: Ticks) -> Slot {
         self.plan.push(clip.kind(), |into| Op::Sample { into, clip, time })
     }

@@ -34,6 +34,7 @@ pub(crate) struct Keys {
     name: Box<str>,
     kind: PoseKind,
     channels: Channels,
+    skeleton: Arc<Skeleton>,
     tolerance: Tolerance,
     pub(crate) rows: Rows,
     /// The tracks that rows would miss or inflate.
@@ -53,7 +54,18 @@ impl Clip {
         let path = AnchorPath::new(tolerance.skeleton(), raw);
         let channels = raw.channels.iter().map(|channel| channel.target().property.flag()).collect();
         let (name, tolerance) = (raw.name.as_str().into(), tolerance.clone());
-        let keys = Arc::new(Keys { id, name, kind: raw.kind, channels, tolerance, rows, exact, envelope, path });
+        let keys = Arc::new(Keys {
+            id,
+            name,
+            kind: raw.kind,
+            channels,
+            skeleton: tolerance.skeleton().clone(),
+            tolerance,
+            rows,
+            exact,
+            envelope,
+            path,
+        });
         Self::marked(keys, raw.end(), raw.markers.iter().cloned())
     }
 
@@ -116,7 +128,7 @@ impl Clip {
     /// The skeleton that it animates.
     #[inline]
     pub fn skeleton(&self) -> &Arc<Skeleton> {
-        self.keys.tolerance.skeleton()
+        &self.keys.skeleton
     }
 
     /// How many of its tracks stayed exact. Each is sampled by itself, which is much slower than rows.

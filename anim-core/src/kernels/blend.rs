@@ -1,7 +1,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, load_all, splat, starts, store, store_all};
+use super::lanes::{Floats, load, load_all, splat, starts, starts_within, store, store_all};
 use super::quat::{Quats, Slerp, product, renormalized};
 use crate::planes::{Plane, Planes};
 use crate::{Mask, Pose, PoseKind};
@@ -62,9 +62,8 @@ impl Mix for Plus {
 
     #[inline(always)]
     fn rotations<S: Simd>(self, simd: S, base: Quats<S>, layer: Quats<S>, weight: Floats<S>) -> Quats<S> {
-        let zero = splat(simd, 0.0);
         let slerp = Slerp::at(simd, weight * (1.0 / f32::from(self.parts)));
-        let part = slerp.between(simd, [zero, zero, zero, splat(simd, 1.0)], layer);
+        let part = slerp.part_of(simd, layer);
         let mut turned = renormalized::<S>(product::<S>(base, part));
         for _ in 1..self.parts {
             turned = renormalized::<S>(product::<S>(turned, part));
@@ -104,7 +103,7 @@ fn mix_by<S: Simd, M: Mix>(
 ) {
     let span = M::span(pose, layer);
     for (block, (base, by)) in overlap(&mut pose.rotations, &layer.rotations, span).enumerate() {
-        for lane in starts::<S>() {
+        for lane in starts_within::<S>(layer.joints_from(block)) {
             let weight = weights(simd, weight, joints, block, lane);
             let mixed = mix.rotations(simd, load_all(simd, base, lane), load_all(simd, by, lane), weight);
             store_all::<S, 4>(mixed, base, lane);

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, load_all, splat, starts, store, store_all, transpose_quads, unrolled};
+use super::lanes::{Floats, quad, load, load_all, splat, starts, store, store_all, transpose_quads, unrolled};
 use super::walk::Walk;
 use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::transform::matrix_rows;
@@ -63,7 +63,7 @@ pub(super) fn palettes<S: Simd>(
     let (kept, inverse_binds) = (&mut scratch.kept[..], skin.inverse_binds());
     let (rest_translations, rest_scales) = (&*rest.translations, &*rest.scales);
     let mut model: Matrices<S> = [[splat(simd, 0.0); 4]; 3];
-    for step in &walk.steps {
+    for step in &walk.descent {
         if let Some(parent) = step.recall {
             model = unrolled!(row in [0, 1, 2] => load_all(simd, &kept[usize::from(parent)][row], 0));
         }
@@ -77,13 +77,13 @@ pub(super) fn palettes<S: Simd>(
                 store_all::<S, 4>(row, planes, 0);
             }
         }
-        let Some(JointMatrix(bind)) = inverse_binds.get(step.slot as usize) else { continue };
+        let Some(JointMatrix(bind)) = inverse_binds.get(usize::from(step.slot)) else { continue };
         let bind = unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
         let rows = unrolled!(row in [0, 1, 2] => transpose_quads(simd, row_times::<S>(model[row], bind)));
-        let out = &mut out[step.slot as usize..];
+        let out = &mut out[usize::from(step.slot)..];
         unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => if lane < Floats::<S>::LEN {
             for (out, row) in out[out_starts[lane]].0.iter_mut().zip(&rows) {
-                out.copy_from_slice(&row[lane % 4].as_slice()[lane / 4 * 4..][..4]);
+                out.copy_from_slice(quad::<S>(row, lane));
             }
         });
     }

@@ -26,6 +26,12 @@ pub(super) fn starts<S: Simd>() -> impl Iterator<Item = usize> {
     (0..LANES / Floats::<S>::LEN).map(|vector| vector * Floats::<S>::LEN)
 }
 
+/// The same, leaving out the vectors past the first `lanes` lanes.
+#[inline(always)]
+pub(super) fn starts_within<S: Simd>(lanes: usize) -> impl Iterator<Item = usize> {
+    starts::<S>().take_while(move |&lane| lane == 0 || lane < lanes)
+}
+
 #[inline(always)]
 pub(super) fn splat<S: Simd>(simd: S, value: f32) -> Floats<S> {
     value.simd_into(simd)
@@ -82,6 +88,12 @@ pub(super) fn transpose_quads<S: Simd>(simd: S, [a, b, c, d]: [Floats<S>; 4]) ->
     let low = [pick(simd, ab_low, cd_low, even), pick(simd, ab_low, cd_low, odd)];
     let high = [pick(simd, ab_high, cd_high, even), pick(simd, ab_high, cd_high, odd)];
     [low[0], low[1], high[0], high[1]]
+}
+
+/// What [`transpose_quads`] made of one lane.
+#[inline(always)]
+pub(super) fn quad<S: Simd>(transposed: &[Floats<S>; 4], lane: usize) -> &[f32] {
+    &transposed[lane % 4].as_slice()[lane / 4 * 4..][..4]
 }
 
 /// Four planes with every 4×4 tile transposed, so that each lane's four numbers are together.

@@ -151,30 +151,6 @@ impl Kernels {
     }
 }
 
-impl Kernels {
-    /// Asks for the memory at `addresses` to be cached, for a caller that visits scattered data. Any address is safe.
-    #[inline]
-    pub fn prefetch(self, addresses: std::ops::Range<usize>) {
-        cfg_select! {
-            target_arch = "x86_64" => {
-                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                fearless_simd::kernel!(
-                    #[inline]
-                    fn lines(_sse2: Sse2, start: usize, end: usize) {
-                        for line in start / 64..end.div_ceil(64) {
-                            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(line * 64));
-                        }
-                    }
-                );
-                if let Some(sse2) = Level::baseline().as_sse2() {
-                    lines(sse2, addresses.start, addresses.end);
-                }
-            }
-            _ => drop(addresses),
-        }
-    }
-}
-
 impl Default for Kernels {
     fn default() -> Self {
         Self::detect()

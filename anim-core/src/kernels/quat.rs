@@ -28,13 +28,24 @@ impl<S: Simd> Slerp<S> {
     /// Along the shorter arc, within [`slerp_error`] and so not quite of unit length.
     #[inline(always)]
     pub(super) fn between(&self, simd: S, from: Quats<S>, to: Quats<S>) -> Quats<S> {
-        let cosine = dot::<S>(from, to);
-        let x = cosine.abs() - 1.0;
-        let sign = cosine.bitcast::<S::u32s>() & S::u32s::splat(simd, 1 << 31);
-        let from_weight = polynomial::<S>(&self.from, x);
-        let to_weight: Floats<S> = (polynomial::<S>(&self.to, x).bitcast::<S::u32s>() ^ sign).bitcast();
+        let [from_weight, to_weight] = self.weights(simd, dot::<S>(from, to));
         unrolled!(i in [0, 1, 2, 3] => from[i] * from_weight + to[i] * to_weight)
     }
+
+    /// [`between`](Self::between) the identity and `to`.
+    #[inline(always)]
+    pub(super) fn part_of(&self, simd: S, [x, y, z, w]: Quats<S>) -> Quats<S> {
+        let [identity, weight] = self.weights(simd, w);
+        [x * weight, y * weight, z * weight, identity + w * weight]
+    }
+
+    #[inline(always)]
+    fn weights(&self, simd: S, cosine: Floats<S>) -> [Floats<S>; 2] {
+        let x = cosine.abs() - 1.0;
+        let sign = cosine.bitcast::<S::u32s>() & S::u32s::splat(simd, 1 << 31);
+        let to_weight: Floats<S> = (polynomial::<S>(&self.to, x).bitcast::<S::u32s>() ^ sign).bitcast();
+[polynomial::<S>(&self.from, x), to_weight]
+}
 }
 
 #[inline(always)]

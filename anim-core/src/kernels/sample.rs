@@ -1,9 +1,9 @@
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u8x16, u8x32};
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, splat, starts, store, store_all, unrolled};
+use super::lanes::{Floats, load, splat, starts, starts_within, store, store_all, unrolled};
 use super::quat::{Slerp, unproject};
-use crate::clip::rows::{Groups, Moving, Rows, WINDOW};
+use crate::clip::rows::{Groups, Moving, NO_BYTE, Rows, WINDOW};
 use crate::planes::{Plane, Planes};
 use crate::{Pose, Ticks};
 
@@ -26,7 +26,7 @@ pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, po
     let slerp = Slerp::at(simd, between.fraction);
     for group in &rows.rotations.moving {
         let (out, [before, after]) = (&mut out[usize::from(group.block)], between.keys_of(group));
-        for lane in starts::<S>() {
+        for lane in starts_within::<S>(base.joints_from(group.block.into())) {
             let step = load(simd, &group.step, lane);
             let origin = unrolled!(i in [0, 1, 2] => load(simd, &group.origin[i], lane));
             let before = unrolled!(i in [0, 1, 2] => keys(simd, group, before, i, lane) * step + origin[i]);
@@ -105,10 +105,18 @@ fn keys<S: Simd, const N: usize>(
     coordinate: usize,
     lane: usize,
 ) -> Floats<S> {
-    // The masks change nothing, and let the compiler see that the load is inside the window.
-    let skipped = if lane == 0 { 0 } else { group.quarters[lane / 4] & 63 };
-    let start = coordinate * usize::from(group.width & 63) + usize::from(skipped);
-    let bytes = S::u8s::from_slice(simd, &row[start..start + S::u8s::LEN]);
-    let spread = S::u8s::from_slice(simd, &group.spread[4 * lane..][..S::u8s::LEN]) - skipped;
-    bytes.swizzle_dyn_precise(spread).bitcast::<S::i32s>().to_float()
+    // The masks change nothing, and let the compiler see that every load is inside the window.
+    let skipped = |lane: usize| if lane == 0 { 0 } else { group.quarters[lane / 4] & 63 };
+    let from = |lane: usize| &row[coordinate * usize::from(group.width & 63) + usize::from(skipped(lane))..];
+    let spread = &group.spread[4 * lane..][..S::u8s::LEN];
+    if S::u8s::LEN == 32 {
+        // AVX2 shuffles bytes cheaply only within each half of a vector, so each half gets a load of its own.
+        let [low, high] = unrolled!(half in [0, 1] => u8x16::from_slice(simd, &from(lane + 4 * half)[..16]));
+        let starts = u8x16::splat(simd, skipped(lane)).combine(u8x16::splat(simd, skipped(lane + 4)));
+        let bytes = low.combine(high).swizzle_dyn_within_blocks(u8x32::from_slice(simd, spread) - starts);
+        let is_key = u8x32::from_slice(simd, spread).simd_ne(NO_BYTE);
+        return S::u8s::from_slice(simd, is_key.select(bytes, u8x32::splat(simd, 0)).as_slice()).bitcast::<S::i32s>().to_float();
+    }
+    let bytes = S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]);
+    bytes.swizzle_dyn_precise(S::u8s::from_slice(simd, spread) - skipped(lane)).bitcast::<S::i32s>().to_float()
 }

@@ -1,83 +1,127 @@
-//! The order in which the palette kernels visit a skin's joints.
+//! The orders in which the palette kernels visit a skin's joints.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use super::lanes::Tiles;
-use crate::planes::{LANES, Plane};
+use crate::planes::LANES;
 use crate::{Joint, JointMatrix, Skeleton};
 
-/// The joints that a skin needs, depth first, so that a parent's matrix is mostly still in registers.
+/// The joints that a skin needs, parents first.
 #[derive(Debug)]
 pub(crate) struct Walk {
-    pub(super) steps: Vec<Step>,
-    /// For each step, the rows of its inverse bind matrix, each repeated across a vector.
-    pub(super) binds: Vec<[Plane; 3]>,
-    /// The blocks of the pose that hold those joints.
+    /// The blocks of the pose that hold them.
     pub(super) blocks: Vec<u16>,
-    /// How many matrices it keeps at once, counting the identity that roots start from.
+    /// For one character: limbs take turns, longest first, so that a joint seldom waits for its parent.
+    pub(super) turns: Vec<Turn>,
+    /// For a bundle: depth first, which keeps few matrices in use and writes a typical palette front to back.
+    pub(super) descent: Vec<Descent>,
+    /// How many matrices the descent keeps at once. The first is the identity that roots start from.
     pub(super) depth: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub(super) joint: Joint,
-    /// Its place among the lanes of the walk's blocks.
-    pub(super) lane: u16,
-    /// Where the first row of its local matrix is, among the quads of those blocks' tiles.
+#[repr(align(64))]
+pub(super) struct Turn {
+    pub(super) inverse_bind: JointMatrix,
+    /// Where the first row of its local matrix is, among the quads of the blocks' tiles.
     pub(super) quad: u32,
-    /// Past the palette's end if the joint is only an ancestor.
-    pub(super) slot: u32,
+    /// Its parent's turn, counted from 1, or 0 for a root.
+    pub(super) parent: u32,
+    pub(super) slot: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Descent {
+    pub(super) joint: Joint,
+    /// Its place among the lanes of the blocks.
+    pub(super) lane: u16,
+    pub(super) slot: u16,
     /// The kept matrix of its parent, unless that was the step before.
     pub(super) recall: Option<u16>,
     /// Where to keep its own matrix, if it has several children.
     pub(super) keep: Option<u16>,
 }
 
-/// A joint in one slot, or in none.
-type Visit = (Joint, u32);
+/// The slot of a joint that is only an ancestor. It is past any palette's end.
+const NO_SLOT: u16 = u16::MAX;
+/// A joint's product takes about as long to finish as this many take to start.
+const LATENCY: usize = 4;
+
+/// A joint and one of its slots.
+type Visit = (Joint, u16);
+type Children = BTreeMap<Option<Joint>, Vec<Visit>>;
 
 impl Walk {
     pub(crate) fn new(skeleton: &Skeleton, joints: &[Joint], inverse_binds: &[JointMatrix]) -> Self {
         let visits = visits(skeleton, joints);
-        let block_of = |joint: Joint| joint.0 / LANES as u16;
-        let mut blocks: Vec<_> = visits.iter().map(|&(joint, _)| block_of(joint)).collect();
+        let mut blocks: Vec<_> = visits.iter().map(|&(joint, _)| joint.0 / LANES as u16).collect();
         blocks.dedup();
-        let mut children = BTreeMap::<_, Vec<Visit>>::new();
+        let mut children = Children::new();
         visits.iter().for_each(|&visit| children.entry(skeleton.parent(visit.0)).or_default().push(visit));
-
-        let mut walk = Self { steps: Vec::new(), binds: Vec::new(), blocks, depth: 1 };
-        let mut take_children = |parent, kept: u16| {
-            let mut children = children.remove(&parent).unwrap_or_default();
-            // Popped in the order of their slots, which makes the writes to a typical palette sequential.
-            children.sort_by_key(|&(_, slot)| std::cmp::Reverse(slot));
-            let first = children.len().wrapping_sub(1);
-            children.into_iter().enumerate().map(move |(index, child)| (child, kept, index == first))
+        let lane = |joint: Joint| {
+            LANES * blocks.partition_point(|&block| block < joint.0 / LANES as u16) + joint.index() % LANES
         };
-        let mut pending: Vec<_> = take_children(None, 0).map(|(root, kept, _)| (root, kept, false)).collect();
-        while let Some(((joint, slot), kept, follows_parent)) = pending.pop() {
-            let children = take_children(Some(joint), kept + 1);
-            let keep = (children.len() > 1).then_some(kept + 1);
-            pending.extend(children.map(|(child, _, is_first)| (child, keep.unwrap_or(kept), is_first)));
-            walk.depth = walk.depth.max(keep.map_or(0, |keep| usize::from(keep) + 1));
-
-            let (block, lane) = (walk.blocks.partition_point(|&block| block < block_of(joint)), joint.index() % LANES);
-            let (quad, lane) = ((3 * LANES * block + Tiles::position(lane)) as u32, (LANES * block + lane) as u16);
-            walk.steps.push(Step { joint, lane, quad, slot, recall: (!follows_parent).then_some(kept), keep });
-            let inverse_bind = inverse_binds.get(slot as usize).copied().unwrap_or_default();
-            walk.binds.push(inverse_bind.0.map(|row| bytemuck::cast([row; 4])));
-        }
-        walk
+        let turn = |((joint, slot), parent): (Visit, u32)| Turn {
+            inverse_bind: inverse_binds.get(usize::from(slot)).copied().unwrap_or_default(),
+            quad: (lane(joint) / LANES * 3 * LANES + Tiles::position(joint.index() % LANES)) as u32,
+            parent,
+            slot,
+        };
+        let turns = take_turns(skeleton, &visits, children.clone()).into_iter().map(turn).collect();
+        let descent = descend(children, lane);
+        let depth = descent.iter().filter_map(|step| step.keep).max().map_or(1, |keep| usize::from(keep) + 1);
+        Self { blocks, turns, descent, depth }
     }
 }
 
 /// Each slot, and each ancestor that has none, by joint.
 fn visits(skeleton: &Skeleton, joints: &[Joint]) -> Vec<Visit> {
-    let mut visits: Vec<_> = joints.iter().copied().zip(0..).collect();
+    let mut visits: Vec<_> = joints.iter().copied().zip(0..NO_SLOT).collect();
     let mut needed: BTreeSet<_> = joints.iter().copied().collect();
     for &joint in joints {
         let ancestors = skeleton.lineage(joint).skip(1).take_while(|&ancestor| needed.insert(ancestor));
-        visits.extend(ancestors.map(|ancestor| (ancestor, u32::MAX)));
+        visits.extend(ancestors.map(|ancestor| (ancestor, NO_SLOT)));
     }
     visits.sort_unstable();
     visits
+}
+
+/// The visits in order, each with its parent's turn.
+fn take_turns(skeleton: &Skeleton, visits: &[Visit], mut children: Children) -> Vec<(Visit, u32)> {
+    let mut heights = BTreeMap::new();
+    for &(joint, _) in visits.iter().rev() {
+        let above = *heights.entry(Some(joint)).or_insert(0) + 1;
+        heights.entry(skeleton.parent(joint)).and_modify(|height| *height = above.max(*height)).or_insert(above);
+    }
+    let (mut order, mut ready, mut in_flight) = (Vec::new(), BinaryHeap::new(), VecDeque::from([(None, 0)]));
+    while order.len() < visits.len() {
+        let is_done = |turn: u32, ready: &BinaryHeap<_>| ready.is_empty() || turn as usize + LATENCY <= order.len() + 1;
+        while let Some((parent, turn)) = in_flight.pop_front_if(|&mut (_, turn)| is_done(turn, &ready)) {
+            let released = children.remove(&parent).into_iter().flatten();
+            ready.extend(released.map(|visit| (heights[&Some(visit.0)], Reverse(visit), turn)));
+        }
+        let Some((_, Reverse(visit), parent)) = ready.pop() else { break };
+        order.push((visit, parent));
+        in_flight.push_back((Some(visit.0), order.len() as u32));
+    }
+    order
+}
+
+fn descend(mut children: Children, lane: impl Fn(Joint) -> usize) -> Vec<Descent> {
+    let mut last_first = |parent| {
+        let mut children = children.remove(&parent).unwrap_or_default();
+        children.sort_by_key(|&(_, slot)| Reverse(slot));
+        children
+    };
+    let mut steps = Vec::new();
+    let mut pending: Vec<_> = last_first(None).into_iter().map(|root| (root, 0, Some(0))).collect();
+    while let Some(((joint, slot), kept, recall)) = pending.pop() {
+        let children = last_first(Some(joint));
+        let keep = (children.len() > 1).then_some(kept + 1);
+        let recall_of = |index: usize| keep.filter(|_| index + 1 < children.len());
+        pending.extend(children.iter().enumerate().map(|(index, &child)| (child, keep.unwrap_or(kept), recall_of(index))));
+        steps.push(Descent { joint, lane: lane(joint) as u16, slot, recall, keep });
+    }
+    steps
 }

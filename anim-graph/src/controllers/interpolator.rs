@@ -141,7 +141,7 @@ impl Controller for InterpolatorController {
         Ok(Signature { skeleton: self.clip.skeleton(), kind: self.clip.kind() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
         plan.sample(&self.clip, self.time())
     }

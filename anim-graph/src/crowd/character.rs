@@ -1,6 +1,7 @@
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut};
 
 use crate::clock::Rate;
+use crate::graph::Node;
 use crate::handle::Stamp;
 use crate::{Graph, GraphError};
 
@@ -37,13 +38,13 @@ pub struct Character {
     /// The crowd's palettes for it are up to date, unless its graph has since moved by itself.
     pub(super) is_evaluated: bool,
     /// Where its controllers were when last seen, for prefetching.
-    pub(super) addresses: Range<usize>,
+    address: usize,
 }
 
 impl Character {
     pub(super) fn new(id: CharacterId, mut graph: Graph) -> Self {
         graph.forget_events();
-        let addresses = graph.addresses();
+        let address = graph.address();
         Self {
             graph,
             id,
@@ -51,8 +52,15 @@ impl Character {
             time_scale: Rate::ONE,
             spare_time: 0,
             is_evaluated: false,
-            addresses,
+            address,
         }
+    }
+
+    /// Asks early for its first controllers, since every graph is an allocation of its own.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        const WORTH_FETCHING: usize = 12;
+anim_core::prefetch(self.address, self.graph.nodes().len().min(WORTH_FETCHING) * size_of::<Node>());
     }
 
     /// Its handle in the crowd.
@@ -95,14 +103,14 @@ impl Character {
 impl Clone for Character {
     fn clone(&self) -> Self {
         let graph = self.graph.clone();
-        Self { addresses: graph.addresses(), graph, is_evaluated: false, ..*self }
+        Self { address: graph.address(), graph, is_evaluated: false, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.graph.clone_from(&source.graph);
         (self.id, self.visibility) = (source.id, source.visibility);
         (self.time_scale, self.spare_time) = (source.time_scale, source.spare_time);
-        self.addresses = self.graph.addresses();
+        self.address = self.graph.address();
     }
 }
 

@@ -1,19 +1,18 @@
 //! What a crowd does to a run of its characters.
 
-use anim_core::{Joint, JointMatrix, Kernels, Ticks};
+use anim_core::{Joint, JointMatrix, Ticks};
 
 use super::workers::{Job, Worker};
 use super::{Character, CrowdEvent, PaletteSink, Visibility};
 use crate::clock::Rate;
 
-/// How many characters are evaluated together: a multiple of every [`Kernels::width`].
+/// How many characters at most are evaluated together: the widest kernels' width.
 pub(super) const BUNDLE: usize = 16;
 
-/// Asks early for the controllers of the character `distance` ahead, since every graph is an allocation of its own.
-#[inline]
-fn prefetch(kernels: Kernels, members: &[Option<Character>], distance: usize) {
-    if let Some(Some(character)) = members.get(distance) {
-        kernels.prefetch(character.addresses.clone());
+#[inline(always)]
+fn prefetch(members: &[Option<Character>], index: usize) {
+    if let Some(Some(character)) = members.get(index) {
+        character.prefetch();
     }
 }
 
@@ -22,14 +21,14 @@ pub(super) struct Advance<'a> {
     pub(super) step: Ticks,
 }
 
-impl Advance<'_> {
-    /// About 20 µs of work.
-    pub(super) const GRAIN: usize = 1024;
-}
-
 impl Job for Advance<'_> {
     fn len(&self) -> usize {
         self.members.len()
+    }
+
+    #[inline]
+    fn nanoseconds_each(&self) -> usize {
+        15
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
@@ -37,11 +36,11 @@ impl Job for Advance<'_> {
         (Self { members: front, step: self.step }, Self { members: back, step: self.step })
     }
 
-    #[inline]
-    fn run(self, Worker { evaluator, timekeeper, events, .. }: &mut Worker) {
+    #[inline(always)]
+    fn run(self, Worker { timekeeper, events, .. }: &mut Worker) {
         let mut members = self.members;
         while let Some(member) = members.split_off_first_mut() {
-            prefetch(evaluator.kernels(), members, 8);
+            prefetch(members, 8);
             let Some(character) = member else { continue };
             let scale = character.time_scale;
             let step = if scale == Rate::ONE { self.step } else { scale.apply(self.step, &mut character.spare_time) };
@@ -71,16 +70,14 @@ pub(super) struct Evaluate<'a, S> {
     pub(super) sink: S,
 }
 
-impl<S> Evaluate<'_, S> {
-    /// About 20 µs of work.
-    pub(super) fn grain(&self) -> usize {
-        (8192 / (self.palette_len + 16)).max(1)
-    }
-}
-
 impl<S: PaletteSink> Job for Evaluate<'_, S> {
     fn len(&self) -> usize {
         self.members.len()
+    }
+
+    #[inline]
+    fn nanoseconds_each(&self) -> usize {
+        50 + 2 * self.palette_len
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
@@ -92,25 +89,36 @@ impl<S: PaletteSink> Job for Evaluate<'_, S> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(self, Worker { evaluator, palettes, .. }: &mut Worker) {
         let Self { members, palette_len, scope, mut sink } = self;
+        if let (Some(out), true) = (sink.as_slice(), 2 * members.len() <= evaluator.kernels().width()) {
+            for (index, character) in members.iter_mut().enumerate() {
+                if let Some(character) = character.as_mut().and_then(|it| scope.claim(it).then_some(it)) {
+                    evaluator.write_palettes(character, &mut out[index * palette_len..]);
+                }
+            }
+            return;
+        }
         let mut next = 0;
         while next < members.len() {
             let (mut indices, mut starts, mut count) = ([0; BUNDLE], [0; BUNDLE], 0);
-            while let Some(member) = members.get_mut(next).filter(|_| count < BUNDLE) {
-                if member.as_mut().is_some_and(|character| scope.claim(character, evaluator.kernels())) {
+            while let Some(member) = members.get_mut(next).filter(|_| count < evaluator.kernels().width()) {
+                if member.as_mut().is_some_and(|character| scope.claim(character)) {
                     (indices[count], starts[count], count) = (next, next * palette_len, count + 1);
                 }
                 next += 1;
             }
-            let graphs = indices[..count].iter().filter_map(|&index| members[index].as_deref());
+            let graphs = indices[..count].iter().filter_map(|&index| {
+                prefetch(members, index + 4);
+                members[index].as_deref()
+            });
             if let Some(out) = sink.as_slice() {
-                evaluator.write_bundle(graphs, out, &mut starts[..count]);
+                evaluator.write_bundle(graphs, out, &mut starts[..count], palette_len);
             } else {
                 palettes.resize(palettes.len().max(count * palette_len), JointMatrix::IDENTITY);
                 let mut packed: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
-                evaluator.write_bundle(graphs, palettes, &mut packed[..count]);
+                evaluator.write_bundle(graphs, palettes, &mut packed[..count], palette_len);
                 starts[..count]
                     .iter()
                     .zip(palettes.chunks(palette_len))
@@ -123,17 +131,14 @@ impl<S: PaletteSink> Job for Evaluate<'_, S> {
 impl Scope {
     /// Whether `character` is to be evaluated now.
     #[inline]
-    fn claim(self, character: &mut Character, kernels: Kernels) -> bool {
+    fn claim(self, character: &mut Character) -> bool {
         let is_claimed = match self {
             Self::Dirty => character.is_due(),
             Self::All => character.visibility == Visibility::Visible,
         };
-        if is_claimed {
-            kernels.prefetch(character.addresses.clone());
-            if self == Self::Dirty {
-                character.graph.mark_clean();
-                character.is_evaluated = true;
-            }
+        if is_claimed && self == Self::Dirty {
+            character.graph.mark_clean();
+            character.is_evaluated = true;
         }
         is_claimed
     }
@@ -147,13 +152,14 @@ pub(super) struct FindJoints<'a> {
     pub(super) out: &'a mut [JointMatrix],
 }
 
-impl FindJoints<'_> {
-    pub(super) const GRAIN: usize = 128;
-}
-
 impl Job for FindJoints<'_> {
     fn len(&self) -> usize {
         self.members.len()
+    }
+
+    #[inline]
+    fn nanoseconds_each(&self) -> usize {
+        80 + 20 * self.joints.len()
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
@@ -164,7 +170,7 @@ impl Job for FindJoints<'_> {
 
     fn run(self, Worker { evaluator, .. }: &mut Worker) {
         for (index, out) in self.out.chunks_exact_mut(self.joints.len().max(1)).enumerate() {
-            prefetch(evaluator.kernels(), self.members, index + 3);
+            prefetch(self.members, index + 3);
             let Some(character) = &self.members[index] else {
                 out.fill(JointMatrix::IDENTITY);
                 continue;

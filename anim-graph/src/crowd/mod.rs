@@ -163,7 +163,7 @@ impl Crowd {
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
         let step = checked_step(step)?;
         for batch in self.batches.values_mut() {
-            self.workers.run(Advance { members: &mut batch.members, step }, Advance::GRAIN);
+            self.workers.run(Advance { members: &mut batch.members, step });
         }
         self.events.clear();
         for worker in self.workers.iter_mut().filter(|worker| !worker.events.is_empty()) {
@@ -188,8 +188,7 @@ impl Crowd {
             batch.palettes.resize(batch.matrix_count(), JointMatrix::IDENTITY);
             let (palette_len, sink) = (batch.palette_len(), &mut batch.palettes[..]);
             let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::Dirty, sink };
-            let grain = job.grain();
-            self.workers.run(job, grain);
+            self.workers.run(job);
         }
     }
 
@@ -219,8 +218,7 @@ impl Crowd {
         let palette_len = batch.palette_len();
         if palette_len > 0 {
             let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::All, sink };
-            let grain = job.grain();
-            self.workers.run(job, grain);
+            self.workers.run(job);
         }
     }
 
@@ -239,7 +237,7 @@ impl Crowd {
         let batch = batch.ok_or(GraphError::UnknownBatch { skin })?;
         joints.iter().try_for_each(|&joint| check_joint(batch.skins()[skin].skeleton(), joint))?;
         out.resize(batch.index_count() * joints.len(), JointMatrix::IDENTITY);
-        self.workers.run(FindJoints { members: &batch.members, skin, joints, out }, FindJoints::GRAIN);
+        self.workers.run(FindJoints { members: &batch.members, skin, joints, out });
         Ok(())
     }
 

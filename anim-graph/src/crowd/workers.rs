@@ -8,6 +8,10 @@ use super::CrowdEvent;
 use crate::Evaluator;
 use crate::graph::Timekeeper;
 
+/// The least work that is worth handing to another thread.
+#[cfg(feature = "rayon")]
+const PIECE_NANOSECONDS: usize = 20_000;
+
 /// One thread's scratch space, on cache lines of its own.
 #[derive(Debug)]
 #[repr(align(128))]
@@ -21,6 +25,10 @@ pub(super) struct Worker {
 /// Work on a run of characters, which can be cut in two.
 pub(super) trait Job: Send + Sized {
     fn len(&self) -> usize;
+
+    /// A rough cost for each character.
+    #[cfg_attr(not(feature = "rayon"), expect(dead_code))]
+    fn nanoseconds_each(&self) -> usize;
 
     fn split_at(self, characters: usize) -> (Self, Self);
 
@@ -36,21 +44,22 @@ pub(super) struct Workers {
 
 impl Workers {
     pub(super) fn new(kernels: Kernels) -> Self {
-        Self { kernels, workers: Vec::new() }
+        let mut workers = Self { kernels, workers: Vec::new() };
+        workers.hire(1);
+        workers
     }
 
-    /// Runs `job`, on the pool only if it is several times `grain` characters: waking a thread takes tens of µs.
-    #[inline]
-    pub(super) fn run(&mut self, job: impl Job, grain: usize) {
+    /// Runs `job`, on the pool only if it is worth the tens of microseconds that waking a thread takes.
+    #[inline(always)]
+    pub(super) fn run(&mut self, job: impl Job) {
         #[cfg(feature = "rayon")]
-        if job.len() >= 4 * grain && rayon::current_num_threads() > 1 {
+        if job.len() * job.nanoseconds_each() >= 4 * PIECE_NANOSECONDS && rayon::current_num_threads() > 1 {
             let threads = rayon::current_num_threads();
             self.hire(threads + 1);
             // Enough pieces for a slow thread to be helped, and no more.
-            let grain = grain.max(job.len().div_ceil(32 * threads));
+            let grain = (PIECE_NANOSECONDS / job.nanoseconds_each()).max(job.len().div_ceil(32 * threads));
             return self.run_in_pool(job, grain);
         }
-        self.hire(1);
         job.run(self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner));
     }
 
@@ -67,7 +76,6 @@ impl Workers {
         }
     }
 
-    #[inline]
     fn hire(&mut self, count: usize) {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);

@@ -4,7 +4,7 @@ mod machine;
 
 use std::mem;
 
-use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin};
+use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin, prefetch};
 use machine::{Lease, Machine};
 
 use crate::{AnyHandle, Graph, GraphError, Plan, SlotIndex};
@@ -55,33 +55,36 @@ impl Evaluator {
     #[doc(alias = "update")]
     pub fn palettes(&mut self, graph: &Graph, out: &mut [JointMatrix]) {
         assert_eq!(out.len(), graph.palette_len(), "there must be one matrix for each slot of each skin");
-        self.write_bundle([graph].into_iter(), out, &mut [0]);
+        self.write_palettes(graph, out);
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_palettes(&mut self, graph: &Graph, mut out: &mut [JointMatrix]) {
+        self.with_plan(|plan, Work { machine, scratch, .. }| {
+            let kernels = machine.kernels;
+            plan.record_skins(graph);
+            machine.run(plan, |skin, pose, _| {
+                kernels.palette(skin, pose, scratch, out.split_off_mut(..skin.joints().len()).unwrap_or_default());
+            });
+        });
     }
 
     /// Writes the palettes of `graphs`, which all have the same skins, each from its start in `out`.
-    #[inline]
     pub(crate) fn write_bundle<'a>(
         &mut self,
         graphs: impl Iterator<Item = &'a Graph> + Clone,
         out: &mut [JointMatrix],
         starts: &mut [usize],
+ palette_len: usize,
     ) {
         let count = starts.len();
         self.with_plan(|plan, Work { machine, scratch, posed }| {
             let kernels = machine.kernels;
-            if 2 * count <= kernels.width() {
-                for (graph, start) in graphs.zip(starts) {
-                    plan.record_skins(graph);
-                    machine.run(plan, |skin, pose, _| {
-                        kernels.palette(skin, pose, scratch, &mut out[*start..][..skin.joints().len()]);
-                        *start += skin.joints().len();
-                    });
-                }
-                return;
-            }
             // The poses are set aside by skin, so that each skin's palettes can be made together.
             for (place, graph) in graphs.clone().enumerate() {
                 plan.record_skins(graph);
+// Sampling leaves the memory idle, and the palettes will then be written all at once.
+prefetch(out[starts[place]..].as_ptr().addr(), palette_len * size_of::<JointMatrix>());
                 let mut place = place;
                 machine.run(plan, |_, pose, lease| {
                     if posed.len() <= place {
@@ -94,7 +97,7 @@ impl Evaluator {
                     place += count;
                 });
             }
-            for (skin, poses) in graphs.take(1).flat_map(Graph::skins).zip(posed.chunks(count)) {
+            for (skin, poses) in graphs.take(1).flat_map(Graph::skins).zip(posed.chunks(count.max(1))) {
                 kernels.palettes(skin, poses, scratch, out, starts);
                 starts.iter_mut().for_each(|start| *start += skin.joints().len());
             }
@@ -120,7 +123,7 @@ impl Evaluator {
     }
 
     /// Lends out the plan, which can borrow from any graph meanwhile, and the machine.
-    #[inline]
+    #[inline(always)]
     fn with_plan<'a, R>(&mut self, work: impl FnOnce(&mut Plan<'a>, &mut Work) -> R) -> R {
         let mut plan: Plan<'a> = mem::take(&mut self.plan);
         let result = work(&mut plan, &mut self.work);

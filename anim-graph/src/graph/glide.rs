@@ -10,7 +10,7 @@ use crate::Graph;
 use crate::controllers::AnyController;
 use crate::handle::NodeKey;
 
-const CAPACITY: usize = 6;
+const CAPACITY: usize = 5;
 
 /// The running interpolators, if they are few and nothing else that runs needs time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +33,8 @@ impl Running {
     #[inline]
     pub(super) fn note(&mut self, key: NodeKey, node: &Node) {
         self.count = self.count.filter(|_| !node.info.reports_updates).and_then(|count| match node.controller {
+            // A paused clock opens no ranges, so it must be walked when it starts again.
+            AnyController::Interpolator(ref clip) if clip.rate() == 0.0 && !clip.clip().cues().is_empty() => None,
             AnyController::Interpolator(_) => {
                 self.keys.get_mut(usize::from(count)).map(|place| *place = key).map(|()| count + 1)
             }

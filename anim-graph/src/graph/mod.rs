@@ -9,7 +9,7 @@ mod saved;
 mod wiring;
 
 use std::collections::BTreeMap;
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 pub(crate) use advance::{Timekeeper, checked_step};
@@ -125,12 +125,9 @@ impl Graph {
         &self.nodes
     }
 
-    /// Where in memory its controllers are, or the first of them if they are many.
-    pub(crate) fn addresses(&self) -> Range<usize> {
-        const WORTH_FETCHING: usize = 16;
-        let mut starts = self.nodes.values().take(WORTH_FETCHING).map(|node| std::ptr::from_ref(node).addr());
-        let first = starts.next().unwrap_or(0);
-        first..starts.last().unwrap_or(first).min(first + WORTH_FETCHING * size_of::<Node>()) + size_of::<Node>()
+    /// Where in memory its first controller is. The others follow it.
+    pub(crate) fn address(&self) -> usize {
+        self.nodes.values().next().map_or(0, |node| std::ptr::from_ref(node).addr())
     }
 
     #[inline]
