@@ -1,52 +1,60 @@
 use super::Entry;
-use crate::Tolerance;
+use crate::clip::rows::KEY_BITS;
+use crate::{Joint, Tolerance};
 
 /// How a clip holds a channel, smallest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Storage {
     Rest,
     Constant,
-    Rows { bytes: u8 },
+    Rows { bits: u8 },
     Exact,
 }
 
-pub(super) const WIDEST_ROWS: Storage = Storage::Rows { bytes: 3 };
-
 /// The rest of the tolerance is left for the rounding of `f32` arithmetic.
-const USABLE_SHARE: f32 = 0.95;
-/// The most of the tolerance that one channel may take in each round. Cheap savings go first, so that one greedy
-/// channel cannot use up a chain's share.
-const ROUNDS: [f32; 8] = [1.0 / 1024.0, 1.0 / 128.0, 1.0 / 32.0, 1.0 / 16.0, 1.0 / 8.0, 1.0 / 4.0, 1.0 / 2.0, 1.0];
-/// The rounds in which a track counts as not moving at all.
-const NOISE_ROUNDS: usize = 2;
+const USABLE_SHARE: f32 = 0.97;
 
 /// Shares the tolerance out among channels, so that no chain of joints goes over it.
 pub(super) struct Budget<'a> {
     tolerance: &'a Tolerance,
+    /// For each joint, how many chains pass through it.
+    chains: Vec<f32>,
 }
 
 impl<'a> Budget<'a> {
     pub(super) fn new(tolerance: &'a Tolerance) -> Self {
-        Self { tolerance }
+        let skeleton = tolerance.skeleton();
+        let mut chains = vec![0.0_f32; skeleton.joints().len()];
+        for joint in skeleton.joints().rev() {
+            let own = chains[joint.index()].max(1.0);
+            chains[joint.index()] = own;
+            skeleton.parent(joint).into_iter().for_each(|parent| chains[parent.index()] += own);
+        }
+        Self { tolerance, chains }
     }
 
     /// Settles the tracks that do not move, or only by an exporter's noise.
     pub(super) fn drop_still_tracks(&self, entries: &mut [Entry<'_>]) {
-        self.spend(entries, &ROUNDS[..NOISE_ROUNDS], &[Storage::Rest, Storage::Constant]);
+        self.spend(entries, &[1.0 / 1024.0, 1.0 / 128.0], |_| 1.0, &[Storage::Rest, Storage::Constant]);
     }
 
     /// Moves as many tracks into rows as fit there. This comes before size, because exact tracks are slow.
     pub(super) fn fill_rows(&self, entries: &mut [Entry<'_>]) {
-        self.spend(entries, &ROUNDS, &[WIDEST_ROWS]);
+        let rounds = [1.0 / 256.0, 1.0 / 32.0, 1.0 / 8.0, 1.0 / 2.0, 1.0];
+        self.spend(entries, &rounds, |_| 1.0, &[Storage::Rows { bits: KEY_BITS }]);
     }
 
-    /// Spends what is left on smaller keys.
+    /// Spends what is left on smaller keys. An error costs every chain that it is on, so the hips get the least.
     pub(super) fn narrow(&self, entries: &mut [Entry<'_>]) {
-        self.spend(entries, &ROUNDS, &[Storage::Rows { bytes: 2 }]);
-        self.spend(entries, &ROUNDS, &[Storage::Constant, Storage::Rows { bytes: 1 }]);
+        let rounds = [0.004, 0.016, 0.06, 0.12, 0.18, 0.25, 0.35, 0.5, 1.0, 2.0, 4.0, 16.0, 256.0];
+        let rows = (1..KEY_BITS).map(|bits| Storage::Rows { bits });
+        let options: Vec<_> = [Storage::Constant].into_iter().chain(rows).collect();
+        self.spend(entries, &rounds, |joint| self.chains[joint.index()], &options);
     }
 
-    fn spend(&self, entries: &mut [Entry<'_>], rounds: &[f32], options: &[Storage]) {
+    /// In each round, a channel may take that share of the tolerance over its joint's `price`. Cheap savings go first,
+    /// so that one greedy channel cannot use up a chain's share.
+    fn spend(&self, entries: &mut [Entry<'_>], rounds: &[f32], price: impl Fn(Joint) -> f32, options: &[Storage]) {
         let skeleton = self.tolerance.skeleton();
         let total = self.tolerance.joint_distance() * USABLE_SHARE;
         let mut own = vec![0.0; skeleton.joints().len()];
@@ -57,7 +65,7 @@ impl<'a> Budget<'a> {
                 order.push((joint, index));
             } else {
                 // A curve has its allowance to itself.
-                let allowance = self.tolerance.distance() * USABLE_SHARE * rounds[rounds.len() - 1];
+                let allowance = self.tolerance.distance() * USABLE_SHARE * rounds[rounds.len() - 1].min(1.0);
                 shrink(entry, options, allowance, f32::INFINITY);
             }
         }
@@ -76,7 +84,7 @@ impl<'a> Budget<'a> {
                 let at = joint.index();
                 while let Some(&(_, index)) = waiting.next_if(|(owner, _)| *owner == joint) {
                     let slack = total - above[at] - own[at] - below[at];
-                    own[at] += shrink(&mut entries[index], options, total * round, slack.max(0.0));
+                    own[at] += shrink(&mut entries[index], options, total * round / price(joint), slack.max(0.0));
                 }
                 if let Some(parent) = skeleton.parent(joint) {
                     below[parent.index()] = below[parent.index()].max(own[at] + below[at]);

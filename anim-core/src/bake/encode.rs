@@ -2,10 +2,10 @@ use glam::{Quat, Vec3};
 
 use super::Entry;
 use super::budget::Storage;
-use super::fit::Fit;
+use super::fit::{Fit, largest_key};
 use super::signal::Signal;
 use crate::Pose;
-use crate::clip::rows::{Axis, Groups, Moving, NO_BYTE, Rows, Still, WINDOW};
+use crate::clip::rows::{Axis, Groups, Moving, Rows, Still, WINDOW};
 use crate::clip::{Property, with_track};
 use crate::planes::{LANES, Plane};
 
@@ -13,8 +13,10 @@ use crate::planes::{LANES, Plane};
 struct Column<'a> {
     fit: &'a Fit,
     coordinate: usize,
-    bytes: u8,
+    bits: u8,
+    /// The byte of a row that its key starts in, and the bit of that byte.
     offset: usize,
+    shift: usize,
 }
 
 /// The layout of a row, as it is handed out.
@@ -39,10 +41,11 @@ pub(super) fn rows(axis: Axis, entries: &[Entry<'_>], base: &Pose) -> Rows {
 
     let Layout { stride, columns } = layout;
     let axis = if columns.is_empty() { Axis::STILL } else { axis };
-    let mut keys = vec![0; axis.rows() * stride + if columns.is_empty() { 0 } else { WINDOW }];
-    for Column { fit, coordinate, bytes, offset } in columns {
-        for (row, key) in keys.chunks_exact_mut(stride).zip(fit.keys(coordinate, bytes)) {
-            row[offset..].iter_mut().zip(key.to_le_bytes()).take(bytes.into()).for_each(|(to, byte)| *to = byte);
+    let spare = if columns.is_empty() { 0 } else { WINDOW };
+    let mut keys = vec![0; axis.rows() * stride + spare];
+    for Column { fit, coordinate, bits, offset, shift } in columns {
+        for (row, key) in keys.chunks_exact_mut(stride).zip(fit.keys(coordinate, bits)) {
+            row[offset..].iter_mut().zip((key << shift).to_le_bytes()).for_each(|(to, byte)| *to |= byte);
         }
     }
     Rows { axis, stride, keys: keys.into(), rotations, translations, scales, curves }
@@ -63,8 +66,8 @@ impl<'a> Layout<'a> {
             let mut tracks = [None; LANES];
             for entry in entries {
                 let lane = usize::from(entry.target.index) % LANES;
-                if let (Storage::Rows { bytes }, Some(fit)) = (entry.storage, &entry.fit) {
-                    tracks[lane] = Some((fit, bytes));
+                if let (Storage::Rows { bits }, Some(fit)) = (entry.storage, &entry.fit) {
+                    tracks[lane] = Some((fit, bits));
                 } else {
                     with_track!(entry.channel, track => {
                         let middle = Signal::middle(track);
@@ -90,25 +93,22 @@ impl<'a> Layout<'a> {
         mut origins: [Vec3; LANES],
         tracks: [Option<(&'a Fit, u8)>; LANES],
     ) -> Moving<N> {
-        let width: u8 = tracks.iter().flatten().map(|&(_, bytes)| bytes).sum();
-        let (mut step, mut spread, mut quarters) = ([0.0; LANES], [NO_BYTE; 4 * LANES], [0; 4]);
+        let width = tracks.iter().flatten().map(|&(_, bits)| usize::from(bits)).sum::<usize>().div_ceil(8);
+        let (mut step, mut masks, mut starts) = ([0.0; LANES], [0; LANES], [0; LANES]);
         let mut at = 0;
         for (lane, track) in tracks.into_iter().enumerate() {
-            if lane % 4 == 0 {
-                quarters[lane / 4] = at;
-            }
-            let Some((fit, bytes)) = track else { continue };
-            origins[lane] = fit.origin();
-            // Keys land in the high bytes of their lanes, which spares extending their signs.
-            step[lane] = fit.step(bytes) / (1 << (8 * (4 - bytes))) as f32;
-            (0..bytes).for_each(|byte| spread[4 * lane + usize::from(4 - bytes + byte)] = at + byte);
-            let offset = |coordinate: usize| self.stride + coordinate * usize::from(width) + usize::from(at);
-            self.columns.extend((0..N).map(|coordinate| Column { fit, coordinate, bytes, offset: offset(coordinate) }));
-            at += bytes;
+            let (start, shift) = (at / 8, at % 8);
+            starts[lane] = start as u8;
+            let Some((fit, bits)) = track else { continue };
+            (origins[lane], masks[lane]) = (fit.origin(), largest_key(bits) << shift);
+            step[lane] = fit.step(bits) / (1 << shift) as f32;
+            let offset = |coordinate: usize| self.stride + coordinate * width + start;
+            self.columns.extend((0..N).map(|coordinate| Column { fit, coordinate, bits, offset: offset(coordinate), shift }));
+            at += usize::from(bits);
         }
         let origin = std::array::from_fn(|coordinate| origins.map(|origin| origin[coordinate]));
         let offset = self.stride as u32;
-        self.stride += N * usize::from(width);
-        Moving { origin, step, spread, quarters, offset, block, width }
+        self.stride += N * width;
+        Moving { origin, step, masks, starts, offset, block, width: width as u8 }
     }
 }

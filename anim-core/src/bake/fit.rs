@@ -36,31 +36,31 @@ impl Fit {
         Self { rounding_gain: T::gain(&coordinates) * 0.5 * moving_axes.sqrt(), coordinates, range, shape_error }
     }
 
-    /// The error at any time with keys of `bytes` bytes.
-    pub(super) fn error(&self, bytes: u8) -> f32 {
-        self.shape_error + self.rounding_gain * self.step(bytes)
+    /// The error at any time with keys of `bits` bits.
+    pub(super) fn error(&self, bits: u8) -> f32 {
+        self.shape_error + self.rounding_gain * self.step(bits)
     }
 
     /// The value of a key of zero.
     pub(super) fn origin(&self) -> Vec3 {
-        self.range.center()
+        self.range.min
     }
 
     /// The change in value from one key to the next.
-    pub(super) fn step(&self, bytes: u8) -> f32 {
-        self.range.half_extents().max_element() / largest_key(bytes)
+    pub(super) fn step(&self, bits: u8) -> f32 {
+        (self.range.max - self.range.min).max_element() / largest_key(bits) as f32
     }
 
     /// One coordinate's key in each row.
-    pub(super) fn keys(&self, coordinate: usize, bytes: u8) -> impl Iterator<Item = i32> {
-        let (origin, step, largest) = (self.origin()[coordinate], self.step(bytes), largest_key(bytes));
-        let key = move |row: &Vec3| libm::roundf((row[coordinate] - origin) / step).clamp(-largest, largest) as i32;
+    pub(super) fn keys(&self, coordinate: usize, bits: u8) -> impl Iterator<Item = u32> {
+        let (origin, step) = (f64::from(self.origin()[coordinate]), f64::from(self.step(bits)));
+        let key = move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
         self.coordinates.iter().map(key)
     }
 }
 
-fn largest_key(bytes: u8) -> f32 {
-    ((1 << (8 * bytes - 1)) - 1) as f32
+pub(super) fn largest_key(bits: u8) -> u32 {
+    (1 << bits) - 1
 }
 
 /// The times, in order, at which rows can be farthest from the track. On a row they agree.

@@ -41,7 +41,7 @@ impl Entry<'_> {
         let error = match storage {
             Storage::Rest => self.rest_error,
             Storage::Constant => self.constant_error,
-            Storage::Rows { bytes } => self.fit.as_ref().map_or(f32::INFINITY, |fit| fit.error(bytes)),
+            Storage::Rows { bits } => self.fit.as_ref().map_or(f32::INFINITY, |fit| fit.error(bits)),
             Storage::Exact => 0.0,
         };
         if error == 0.0 { 0.0 } else { error * self.lever }

@@ -73,15 +73,16 @@ impl Axis {
 
 /// One property of sixteen joints, some of which move: `N` coordinates for each, as `origin + step × key`.
 ///
-/// A lane's keys take 0 to 3 bytes. A row holds the group's first coordinate for every lane, then its second, and so on.
+/// A row holds the group's first coordinate for every lane, packed bit to bit, then its second, and so on. A lane's
+/// key is the four bytes at its start, masked. It is left unshifted, and its step allows for that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moving<const N: usize> {
     pub(crate) origin: [[f32; LANES]; N],
     pub(crate) step: [f32; LANES],
-    /// The byte shuffle that spreads one coordinate's keys into the high bytes of sixteen `i32`s.
-    pub(crate) spread: [u8; 4 * LANES],
-    /// Where the keys of lanes 0, 4, 8 and 12 start, for vectors narrower than a block.
-    pub(crate) quarters: [u8; 4],
+    /// Zero for a lane that does not move.
+    pub(crate) masks: [u32; LANES],
+    /// The byte in which each lane's key starts, from the start of its coordinate.
+    pub(crate) starts: [u8; LANES],
     /// Where the group starts in a row.
     pub(crate) offset: u32,
     pub(crate) block: u16,
@@ -89,20 +90,19 @@ pub(crate) struct Moving<const N: usize> {
     pub(crate) width: u8,
 }
 
-/// A shuffle index that gives a zero byte, even once a quarter's start is taken from it.
-pub(crate) const NO_BYTE: u8 = u8::MAX;
+/// The most bits that a key can have: all that an `f32` holds.
+pub(crate) const KEY_BITS: u8 = 24;
 
 impl<const N: usize> Moving<N> {
     pub(crate) fn moves(&self, lane: usize) -> bool {
-        self.spread[4 * lane + 3] != NO_BYTE
+        self.masks[lane] != 0
     }
 
     /// One lane's coordinates in `row`.
     pub(crate) fn decode(&self, row: &[u8], lane: usize) -> [f32; N] {
         std::array::from_fn(|coordinate| {
-            let keys = &row[self.offset as usize + coordinate * usize::from(self.width)..];
-            let byte = |index: u8| if index == NO_BYTE { 0 } else { keys[usize::from(index)] };
-            let key = i32::from_le_bytes(self.spread.as_chunks().0[lane].map(byte));
+            let start = self.offset as usize + coordinate * usize::from(self.width) + usize::from(self.starts[lane]);
+            let key = u32::from_le_bytes(std::array::from_fn(|byte| row[start + byte])) & self.masks[lane];
             key as f32 * self.step[lane] + self.origin[coordinate][lane]
         })
     }

@@ -1,9 +1,9 @@
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
 use super::lanes::{Floats, load, splat, starts, starts_within, store, store_all, unrolled};
 use super::quat::{Slerp, unproject};
-use crate::clip::rows::{Groups, Moving, NO_BYTE, Rows, WINDOW};
+use crate::clip::rows::{Groups, Moving, Rows, WINDOW};
 use crate::planes::{Plane, Planes};
 use crate::{Pose, Ticks};
 
@@ -105,18 +105,38 @@ fn keys<S: Simd, const N: usize>(
     coordinate: usize,
     lane: usize,
 ) -> Floats<S> {
-    // The masks change nothing, and let the compiler see that every load is inside the window.
-    let skipped = |lane: usize| if lane == 0 { 0 } else { group.quarters[lane / 4] & 63 };
-    let from = |lane: usize| &row[coordinate * usize::from(group.width & 63) + usize::from(skipped(lane))..];
-    let spread = &group.spread[4 * lane..][..S::u8s::LEN];
-    if S::u8s::LEN == 32 {
+    // The `& 63`s change nothing, and let the compiler see that every load is inside the window.
+    let start = |lane: usize| if lane == 0 { 0 } else { group.starts[lane] & 63 };
+    let from = |lane: usize| &row[coordinate * usize::from(group.width & 63) + usize::from(start(lane))..];
+    let starts = S::u8s::block_splat(SimdBase::from_slice(simd, &group.starts));
+    let shuffle = starts.swizzle_dyn_within_blocks(bytes_at(simd, &LANE_OF_BYTE, lane)) + bytes_at(simd, &PLACE_OF_BYTE, lane);
+    let bytes = if S::u8s::LEN == 32 {
         // AVX2 shuffles bytes cheaply only within each half of a vector, so each half gets a load of its own.
         let [low, high] = unrolled!(half in [0, 1] => u8x16::from_slice(simd, &from(lane + 4 * half)[..16]));
-        let starts = u8x16::splat(simd, skipped(lane)).combine(u8x16::splat(simd, skipped(lane + 4)));
-        let bytes = low.combine(high).swizzle_dyn_within_blocks(u8x32::from_slice(simd, spread) - starts);
-        let is_key = u8x32::from_slice(simd, spread).simd_ne(NO_BYTE);
-        return S::u8s::from_slice(simd, is_key.select(bytes, u8x32::splat(simd, 0)).as_slice()).bitcast::<S::i32s>().to_float();
+        let halves = S::u8s::from_slice(simd, low.combine(high).as_slice());
+        halves.swizzle_dyn_within_blocks(shuffle - starts.swizzle_dyn_within_blocks(bytes_at(simd, &QUAD_OF_BYTE, lane)))
+    } else {
+        S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]).swizzle_dyn(shuffle - start(lane))
+    };
+    let masks = S::u32s::from_slice(simd, &group.masks[lane..][..S::u32s::LEN]);
+    (bytes.bitcast::<S::u32s>() & masks).bitcast::<S::i32s>().to_float()
+}
+
+#[inline(always)]
+fn bytes_at<S: Simd>(simd: S, table: &[u8; 64], lane: usize) -> S::u8s {
+    S::u8s::from_slice(simd, &table[4 * lane..][..S::u8s::LEN])
+}
+
+/// For each byte of sixteen lanes: its lane, the first lane of that one's four, and its place within its lane.
+const LANE_OF_BYTE: [u8; 64] = byte_table(2, 15);
+const QUAD_OF_BYTE: [u8; 64] = byte_table(2, 12);
+const PLACE_OF_BYTE: [u8; 64] = byte_table(0, 3);
+
+const fn byte_table(shift: u8, mask: u8) -> [u8; 64] {
+    let (mut table, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        table[byte as usize] = byte >> shift & mask;
+        byte += 1;
     }
-    let bytes = S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]);
-    bytes.swizzle_dyn_precise(S::u8s::from_slice(simd, spread) - skipped(lane)).bitcast::<S::i32s>().to_float()
+    table
 }

@@ -94,7 +94,7 @@ pub(crate) struct AnchorPath {
 
 impl AnchorPath {
     /// A span should hold about this much travel, as a share of the skeleton's reach.
-    const SPAN_TRAVEL: f32 = 0.05;
+    const SPAN_TRAVEL: f32 = 0.1;
     const SPAN_LIMIT: usize = 4096;
 
     pub(crate) fn new(skeleton: &Skeleton, raw: &RawClip) -> Self {
