@@ -103,7 +103,13 @@ impl<'a> Layout<'a> {
             (origins[lane], masks[lane]) = (fit.origin(), largest_key(bits) << shift);
             step[lane] = fit.step(bits) / (1 << shift) as f32;
             let offset = |coordinate: usize| self.stride + coordinate * width + start;
-            self.columns.extend((0..N).map(|coordinate| Column { fit, coordinate, bits, offset: offset(coordinate), shift }));
+            self.columns.extend((0..N).map(|coordinate| Column {
+                fit,
+                coordinate,
+                bits,
+                offset: offset(coordinate),
+                shift,
+            }));
             at += usize::from(bits);
         }
         let origin = std::array::from_fn(|coordinate| origins.map(|origin| origin[coordinate]));

@@ -54,7 +54,8 @@ impl Fit {
     /// One coordinate's key in each row.
     pub(super) fn keys(&self, coordinate: usize, bits: u8) -> impl Iterator<Item = u32> {
         let (origin, step) = (f64::from(self.origin()[coordinate]), f64::from(self.step(bits)));
-        let key = move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
+        let key =
+            move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
         self.coordinates.iter().map(key)
     }
 }

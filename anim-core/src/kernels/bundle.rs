@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, quad, load, load_all, splat, starts, store, store_all, transpose_quads, unrolled};
+use super::lanes::{Floats, load, load_all, quad, splat, starts, store, store_all, transpose_quads, unrolled};
 use super::walk::Walk;
 use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::transform::matrix_rows;

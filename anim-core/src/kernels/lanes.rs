@@ -107,14 +107,9 @@ impl Tiles {
         store_all::<S, 4>(transpose_quads(simd, vectors), &mut self.0, lane);
     }
 
-    /// Where the four numbers of `lane` are in [`quads`](Self::quads).
+    /// Where the four numbers of `lane` are, counted in fours from the start.
     #[inline(always)]
     pub(super) const fn position(lane: usize) -> usize {
         lane % 4 * 4 + lane / 4
-    }
-
-    #[inline(always)]
-    pub(super) fn quads(&self) -> &[[f32; 4]; LANES] {
-        bytemuck::cast_ref(&self.0)
     }
 }

@@ -44,8 +44,8 @@ impl<S: Simd> Slerp<S> {
         let x = cosine.abs() - 1.0;
         let sign = cosine.bitcast::<S::u32s>() & S::u32s::splat(simd, 1 << 31);
         let to_weight: Floats<S> = (polynomial::<S>(&self.to, x).bitcast::<S::u32s>() ^ sign).bitcast();
-[polynomial::<S>(&self.from, x), to_weight]
-}
+        [polynomial::<S>(&self.from, x), to_weight]
+    }
 }
 
 #[inline(always)]

@@ -109,12 +109,14 @@ fn keys<S: Simd, const N: usize>(
     let start = |lane: usize| if lane == 0 { 0 } else { group.starts[lane] & 63 };
     let from = |lane: usize| &row[coordinate * usize::from(group.width & 63) + usize::from(start(lane))..];
     let starts = S::u8s::block_splat(SimdBase::from_slice(simd, &group.starts));
-    let shuffle = starts.swizzle_dyn_within_blocks(bytes_at(simd, &LANE_OF_BYTE, lane)) + bytes_at(simd, &PLACE_OF_BYTE, lane);
+    let shuffle =
+        starts.swizzle_dyn_within_blocks(bytes_at(simd, &LANE_OF_BYTE, lane)) + bytes_at(simd, &PLACE_OF_BYTE, lane);
     let bytes = if S::u8s::LEN == 32 {
         // AVX2 shuffles bytes cheaply only within each half of a vector, so each half gets a load of its own.
         let [low, high] = unrolled!(half in [0, 1] => u8x16::from_slice(simd, &from(lane + 4 * half)[..16]));
         let halves = S::u8s::from_slice(simd, low.combine(high).as_slice());
-        halves.swizzle_dyn_within_blocks(shuffle - starts.swizzle_dyn_within_blocks(bytes_at(simd, &QUAD_OF_BYTE, lane)))
+        halves
+            .swizzle_dyn_within_blocks(shuffle - starts.swizzle_dyn_within_blocks(bytes_at(simd, &QUAD_OF_BYTE, lane)))
     } else {
         S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]).swizzle_dyn(shuffle - start(lane))
     };

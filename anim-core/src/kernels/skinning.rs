@@ -3,7 +3,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
-use super::lanes::{Floats, quad, transpose_quads, load, load_all, splat, starts, unrolled};
+use super::lanes::{Floats, load, load_all, quad, splat, starts, transpose_quads, unrolled};
 use super::packets::Packets;
 use crate::JointMatrix;
 

@@ -120,7 +120,8 @@ fn descend(mut children: Children, lane: impl Fn(Joint) -> usize) -> Vec<Descent
         let children = last_first(Some(joint));
         let keep = (children.len() > 1).then_some(kept + 1);
         let recall_of = |index: usize| keep.filter(|_| index + 1 < children.len());
-        pending.extend(children.iter().enumerate().map(|(index, &child)| (child, keep.unwrap_or(kept), recall_of(index))));
+        pending
+            .extend(children.iter().enumerate().map(|(index, &child)| (child, keep.unwrap_or(kept), recall_of(index))));
         steps.push(Descent { joint, lane: lane(joint) as u16, slot, recall, keep });
     }
     steps

@@ -60,7 +60,7 @@ impl Character {
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         const WORTH_FETCHING: usize = 12;
-anim_core::prefetch(self.address, self.graph.nodes().len().min(WORTH_FETCHING) * size_of::<Node>());
+        anim_core::prefetch(self.address, self.graph.nodes().len().min(WORTH_FETCHING) * size_of::<Node>());
     }
 
     /// Its handle in the crowd.

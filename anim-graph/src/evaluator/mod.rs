@@ -75,7 +75,7 @@ impl Evaluator {
         graphs: impl Iterator<Item = &'a Graph> + Clone,
         out: &mut [JointMatrix],
         starts: &mut [usize],
- palette_len: usize,
+        palette_len: usize,
     ) {
         let count = starts.len();
         self.with_plan(|plan, Work { machine, scratch, posed }| {
@@ -83,8 +83,8 @@ impl Evaluator {
             // The poses are set aside by skin, so that each skin's palettes can be made together.
             for (place, graph) in graphs.clone().enumerate() {
                 plan.record_skins(graph);
-// Sampling leaves the memory idle, and the palettes will then be written all at once.
-prefetch(out[starts[place]..].as_ptr().addr(), palette_len * size_of::<JointMatrix>());
+                // Sampling leaves the memory idle, and the palettes will then be written all at once.
+                prefetch(out[starts[place]..].as_ptr().addr(), palette_len * size_of::<JointMatrix>());
                 let mut place = place;
                 machine.run(plan, |_, pose, lease| {
                     if posed.len() <= place {
