@@ -41,6 +41,12 @@ impl Pose {
         self.skeleton
     }
 
+    /// All the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let planes = size_of_val(&*self.rotations) + size_of_val(&*self.translations) + size_of_val(&*self.scales);
+        size_of::<Self>() + planes + size_of_val(&*self.curves)
+    }
+
     /// Equal for poses with equal values.
     pub fn content_id(&self) -> ContentId {
         let mut fingerprint = Fingerprint::default();

@@ -87,6 +87,13 @@ impl Crowd {
         self.entries.is_empty()
     }
 
+    /// The memory that its characters hold, apart from palettes, shared assets and each thread's scratch space.
+    pub fn bytes(&self) -> usize {
+        let seats = self.batches.values().map(|batch| batch.members.capacity() * size_of::<Option<Character>>());
+        let graphs = self.iter().map(|character| character.heap_bytes());
+        self.entries.capacity() * size_of::<(Entry, u32)>() + seats.chain(graphs).sum::<usize>()
+    }
+
     /// Adds a character. The handles of `graph` work on it as before.
     pub fn spawn(&mut self, graph: Graph) -> CharacterId {
         let (batches, stamp) = (&mut self.batches, Stamp::new());

@@ -6,6 +6,7 @@ mod inspect;
 mod node;
 #[cfg(feature = "serde")]
 mod saved;
+mod size;
 mod wiring;
 
 use std::collections::BTreeMap;

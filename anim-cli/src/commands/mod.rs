@@ -1,0 +1,34 @@
+mod crowd;
+mod info;
+mod sample;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::note;
+
+/// Inspect, sample and run animated glTF models.
+#[derive(Parser)]
+#[command(name = "anim", version, after_help = "Exits with 0 on success, 1 on bad input and 2 on wrong usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Info(info::Info),
+    Sample(sample::Sample),
+    Crowd(crowd::RunCrowd),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Info(command) => command.run(),
+        Command::Sample(command) => command.run(),
+        Command::Crowd(command) => command.run(),
+    };
+    result.inspect_err(|error| note("error", &format!("{error:#}"))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,49 @@
+//! Finding the model and the clips that a command line names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anim_graph::{Clip, Model};
+use anim_io::{Cause, Loader, PathPolicy};
+use anyhow::{Result, anyhow};
+
+use crate::output::note;
+
+/// How to read a model.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the model")]
+pub(crate) struct Reading {
+    /// How far baking may move a vertex, as a fraction of the model's size
+    #[arg(long, value_name = "FRACTION", default_value_t = anim_graph::Tolerance::DEFAULT_FRACTION)]
+    tolerance: f32,
+    /// Let the file refer to buffers outside its own folder
+    #[arg(long)]
+    allow_outside_paths: bool,
+}
+
+impl Reading {
+    /// Loads `file`, or builds the built-in character, and shows any warnings.
+    pub(crate) fn load(&self, file: Option<&Path>) -> Result<Model> {
+        let Some(file) = file else { return Ok(Model::with_tolerance(anim_graph::raw_mannequin(), self.tolerance)?) };
+        let policy = if self.allow_outside_paths { PathPolicy::Anywhere } else { PathPolicy::InsideFolder };
+        let model = Loader::default().tolerance(self.tolerance).path_policy(policy).load(file).map_err(|error| {
+            let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
+            anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
+        })?;
+        model.warnings().iter().for_each(|warning| note("warning", warning));
+        Ok(model)
+    }
+}
+
+/// The clip with this index or, if it is not one, this name.
+pub(crate) fn clip(model: &Model, index_or_name: &str) -> Result<Arc<Clip>> {
+    let clips = model.clips();
+    let found = match index_or_name.parse::<usize>() {
+        Ok(index) => clips.get(index).or_else(|| model.clip(index_or_name).ok()).ok_or_else(|| match clips.len() {
+            0 => anyhow!("there is no clip {index}: the model has no clips"),
+            count => anyhow!("there is no clip {index}: the model's clips are 0 to {}", count - 1),
+        })?,
+        Err(_) => model.clip(index_or_name)?,
+    };
+    Ok(found.clone())
+}

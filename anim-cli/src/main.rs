@@ -1,0 +1,5 @@
+//! The `anim` command.
+
+fn main() -> std::process::ExitCode {
+    anim_cli::main()
+}
