@@ -1,0 +1,23 @@
+//! Every benchmark that needs no GPU. Throughput is in characters, vertices or controllers a second.
+
+mod assets;
+mod crowds;
+mod queries;
+mod wiring;
+
+use std::time::Duration;
+
+use anim_benches::Subject;
+use criterion::Criterion;
+
+fn main() -> anyhow::Result<()> {
+    let brief = Criterion::default().warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    let mut criterion = brief.sample_size(20).configure_from_args();
+    let character = Subject::character()?;
+    crowds::run(&mut criterion, &character)?;
+    queries::run(&mut criterion, &character)?;
+    wiring::run(&mut criterion, &character)?;
+    assets::run(&mut criterion, &character)?;
+    criterion.final_summary();
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! What the benchmarks run on, and a plain implementation to compare with.
+
+mod baseline;
+mod subjects;
+
+pub use baseline::{PlainCrowd, skin_plainly};
+pub use subjects::{Subject, character_path, dense_capture};
