@@ -1,0 +1,20 @@
+//! Runs the examples in the README and the manual as doc tests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal),+ $(,)?) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        mod $name {}
+    )+};
+}
+
+pages! {
+    readme: "../README.md",
+    clips: "clips.md",
+    controllers: "controllers.md",
+    crowds: "crowds.md",
+    gltf: "gltf.md",
+    queries: "queries.md",
+    rewiring: "rewiring.md",
+    time_and_events: "time-and-events.md",
+}
