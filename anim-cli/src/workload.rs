@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use anim_graph::{
-    AnyHandle, BlendController, Clip, Crowd, Graph, Handle, InterpolatorController, Layer, LayerController, Mask,
-    Model, Skeleton, Skin, SkinController, SkinnedVertex, Ticks,
+    AnyHandle, BlendController, Character, Clip, Crowd, Graph, Handle, InterpolatorController, Layer, LayerController,
+    Mask, Model, Skeleton, Skin, SkinController, SkinnedVertex, Ticks,
 };
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 /// The length of a frame.
 pub const STEP: Ticks = Ticks::frames(1, 60);
+
+/// The fewest characters whose parameters are worth setting in parallel.
+const WORTH_THREADS: usize = 4096;
 
 /// What each character of a crowd does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -153,9 +156,17 @@ impl Director {
     /// All of one frame but its evaluation.
     pub fn advance(&mut self, crowd: &mut Crowd) -> Result<()> {
         if self.workload == Workload::Seek {
-            crowd
-                .iter_mut()
-                .try_for_each(|character| seek_anywhere(&mut character[self.clocks[0]], &mut self.random))?;
+            // Each jump is drawn from the time that it leaves, so that the order of the characters does not matter.
+            let (clock, frame) = (self.clocks[0], self.random.u64(..));
+            let jump = |character: &mut Character| {
+                let clock = &mut character[clock];
+                seek_anywhere(clock, &mut fastrand::Rng::with_seed(frame ^ clock.time().count() as u64))
+            };
+            if crowd.len() >= WORTH_THREADS && rayon::current_num_threads() > 1 {
+                crowd.par_iter_mut().try_for_each(jump)?;
+            } else {
+                crowd.iter_mut().try_for_each(jump)?;
+            }
         }
         crowd.advance(STEP)?;
         Ok(())
