@@ -143,7 +143,7 @@ impl<'a> Playhead<'a> {
             let time = self.when(self.distance_to(cue.time), lap);
             match (cue.kind, self.is_reversed) {
                 (CueKind::Instant, _) => step.emit(time, EventKind::Marker(cue.marker.clone())),
-                (CueKind::Start, false) | (CueKind::End, true) => step.begin_range(time, &cue.marker),
+                (CueKind::Start, false) | (CueKind::End, true) => step.enter_range(time, &cue.marker),
                 (CueKind::End, false) | (CueKind::Start, true) => step.end_range(time, &cue.marker),
             }
         }

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use anim_core::{Marker, Ticks};
@@ -11,9 +12,31 @@ pub(crate) struct OpenRange {
     pub(crate) controller: AnyHandle,
     pub(crate) serial: u32,
     pub(crate) marker: Arc<Marker>,
-    /// Its controller has vouched for it in this step.
+    /// The controller given to the `add_time` that last ran it. With none, it last ran beneath the outputs.
+    pub(crate) root: Option<AnyHandle>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) is_kept: bool,
+    pub(crate) fate: Fate,
+}
+
+/// What the current step has made of an open range.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Fate {
+    #[default]
+    Undecided,
+    Kept,
+    CutOff,
+}
+
+impl OpenRange {
+    /// A graph sorts them by this, so that their order owes nothing to how steps were cut or controllers walked.
+    pub(crate) fn order(&self) -> (u32, Ticks, Ticks, &str) {
+        (self.serial, self.marker.start, self.marker.end, &self.marker.name)
+    }
+
+    /// Where one controller's ranges are among `sorted`.
+    pub(crate) fn places(sorted: &[Self], serial: u32) -> Range<usize> {
+        sorted.partition_point(|range| range.serial < serial)..sorted.partition_point(|range| range.serial <= serial)
+    }
 }
 
 /// An event with what orders it among those at the same time.
@@ -67,16 +90,26 @@ impl Step<'_> {
     ///
     /// A range that is neither kept nor begun in a step ends at that step's start.
     pub fn keep_range(&mut self, marker: &Marker) -> bool {
-        self.find_open(marker).map(|index| self.open[index].is_kept = true).is_some()
+        self.find_open(marker).map(|index| self.open[index].fate = Fate::Kept).is_some()
     }
 
     /// Begins the range `marker` at `time`, or keeps it if it is open.
     pub fn begin_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
         if !self.keep_range(marker) {
             let (controller, serial) = (self.controller, self.serial);
-            self.open.push(OpenRange { controller, serial, marker: marker.clone(), is_kept: true });
+            let range = OpenRange { controller, serial, marker: marker.clone(), root: None, fate: Fate::Kept };
+            self.open.insert(self.open.partition_point(|other| other.order() <= range.order()), range);
             self.emit(time, EventKind::RangeBegan(marker.clone()));
         }
+    }
+
+    /// Begins the range `marker` at `time`, as the clock crosses into it. If it is still open from before a jump, that
+    /// one ends at the step's start.
+    pub fn enter_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
+        if let Some(index) = self.find_open(marker).filter(|&index| self.open[index].fate == Fate::Undecided) {
+            self.open[index].fate = Fate::CutOff;
+        }
+        self.begin_range(time, marker);
     }
 
     /// Ends the range `marker` at `time`, if it is open.
@@ -88,6 +121,9 @@ impl Step<'_> {
     }
 
     fn find_open(&self, marker: &Marker) -> Option<usize> {
-        self.open.iter().position(|range| range.controller == self.controller && *range.marker == *marker)
+        OpenRange::places(self.open, self.serial).find(|&index| {
+            let range = &self.open[index];
+            range.fate != Fate::CutOff && range.controller == self.controller && *range.marker == *marker
+        })
     }
 }

@@ -26,13 +26,19 @@ impl<C: Controller + Clone> Custom for C {
     }
 }
 
+#[cfg(feature = "serde")]
+fn refuse_to_save<S: serde::Serializer>(custom: &impl AsRef<dyn Custom>, _: S) -> Result<S::Ok, S::Error> {
+    let kind = custom.as_ref().kind();
+    Err(serde::ser::Error::custom(format!("the graph cannot be saved, because `{kind}` is not a built-in controller")))
+}
+
 macro_rules! any_controller {
     ($($variant:ident($controller:ty)),+ $(,)?) => {
         #[derive(Debug)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(crate) enum AnyController {
             $($variant($controller),)+
-            #[cfg_attr(feature = "serde", serde(skip))]
+            #[cfg_attr(feature = "serde", serde(skip_deserializing, serialize_with = "refuse_to_save"))]
             Custom(Box<dyn Custom>),
         }
 

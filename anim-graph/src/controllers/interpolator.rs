@@ -57,7 +57,7 @@ impl InterpolatorController {
 
     /// Whether it plays once and has reported its end.
     pub fn is_finished(&self) -> bool {
-        self.progress == Progress::Finished
+        self.playback == Playback::Once && self.progress == Progress::Finished
     }
 
     /// Where it is in the clip.
@@ -69,7 +69,8 @@ impl InterpolatorController {
 
     /// Jumps to `time`, which wraps if the clip loops and is clamped otherwise.
     ///
-    /// Nothing fires for the jump. A marker at exactly `time` fires in the next step.
+    /// Nothing fires for the jump. A marker at exactly `time` fires in the next step. Setting the time that
+    /// it already has changes nothing.
     #[inline]
     #[doc(alias = "setTime")]
     pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), TimeError> {
@@ -85,6 +86,11 @@ impl InterpolatorController {
     #[doc(alias = "setRate")]
     pub fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
         rate.try_into().map(|rate| self.clock.rate = rate)
+    }
+
+    #[inline]
+    pub(crate) fn is_paused(&self) -> bool {
+        self.clock.rate.is_paused()
     }
 
     fn playhead(&self) -> Playhead<'_> {
@@ -107,7 +113,7 @@ impl InterpolatorController {
                 return None;
             }
         }
-        if self.clock.rate.is_paused() {
+        if self.is_paused() {
             return Some(false);
         }
         (self.clock, self.progress) = (moved, Progress::Running);
@@ -183,11 +189,11 @@ impl Clocked for InterpolatorController {
         let clamped = time.clamp(Ticks::ZERO, length);
         let wraps = time != clamped && self.playback == Playback::Loop && length > Ticks::ZERO;
         let time = if wraps { Ticks::new(time.count().rem_euclid(length.count())) } else { clamped };
-        // Setting the time that it has must not fire that time's events again.
+        // Setting the time that it has must neither fire that time's events again, nor lose those still to come.
         if time != self.time() {
             self.progress = Progress::Fresh;
+            self.clock.set_position(fine(time));
         }
-        self.clock.set_position(fine(time));
     }
 
     fn rate(&self) -> f32 {

@@ -1,7 +1,6 @@
 //! Time: the walk down from the outputs, and the events that it gathers.
 
 use std::collections::BinaryHeap;
-use std::mem;
 use std::ops::ControlFlow;
 
 use anim_core::{IntoTicks, Ticks};
@@ -132,6 +131,8 @@ impl Graph {
     }
 
     /// Like [`advance`](Self::advance), but only for one controller and those beneath it.
+    ///
+    /// Ranges that are open elsewhere in the graph stay open. `advance` ends all that are not beneath an output.
     #[doc(alias = "addTime")]
     pub fn add_time(&mut self, handle: impl Into<AnyHandle>, step: impl IntoTicks) -> Result<&[Event], GraphError> {
         Ok(self.advance_alone(Some(self.key(handle.into())?), checked_step(step)?))
@@ -151,15 +152,24 @@ impl Graph {
         let mut span = Span { end: Ticks::ZERO, ..Span::all(checked_step(step)?) };
         let mut timekeeper = self.timekeeper.take().unwrap_or_default();
         timekeeper.events.clear();
-        for stops in 0.. {
-            let wait = (stops < Self::STOP_LIMIT).then(|| self.time_to_next_event(&mut timekeeper.waiting)).flatten();
+        let (mut stops, mut may_be_edited) = (0, true);
+        loop {
+            let wait = match stops {
+                Self::STOP_LIMIT.. => None,
+                // An edit can cut a range off or put a clock inside one, and only running the graph finds that out.
+                _ if may_be_edited => Some(Ticks::ZERO),
+                _ => self.time_to_next_event(&mut timekeeper.waiting),
+            };
             (span.start, span.end) = (span.end, wait.map_or(span.whole, |wait| span.whole.min(span.end + wait)));
             let first = timekeeper.events.len();
             self.run(None, span, &mut timekeeper);
-            let breaks = timekeeper.events[first..].iter().filter(|event| on_event(self, event).is_break()).count();
+            let events = &timekeeper.events[first..];
+            let breaks = events.iter().filter(|event| on_event(self, event).is_break()).count();
             if breaks > 0 || span.end == span.whole {
                 break;
             }
+            stops += usize::from(!may_be_edited || !events.is_empty());
+            may_be_edited = !events.is_empty();
         }
         self.timekeeper = Some(timekeeper);
         Ok(span.end)
@@ -228,33 +238,11 @@ impl Graph {
         }
         self.is_clean &= !is_changed;
         if !self.open_ranges.is_empty() {
-            self.close_abandoned_ranges(root, timekeeper);
+            self.close_abandoned_ranges(root, &mut timekeeper.waiting, &mut timekeeper.reports);
         }
         if !timekeeper.reports.is_empty() {
             timekeeper.publish(span.start);
         }
-    }
-
-    /// Ends the ranges that their controllers did not keep open in this step.
-    fn close_abandoned_ranges(&mut self, root: Option<NodeKey>, timekeeper: &mut Timekeeper) {
-        let mut ranges = mem::take(&mut self.open_ranges);
-        if let Some(root) = root {
-            // Only part of the graph ran, and the rest has had no say.
-            ranges.iter_mut().for_each(|range| range.is_kept |= !self.runs_beneath(root, range.controller));
-        }
-        for range in ranges.extract_if(.., |range| !mem::take(&mut range.is_kept)) {
-            let kind = EventKind::RangeEnded(range.marker);
-            let event = Event { controller: range.controller, time: Ticks::ZERO, weight: 0.0, kind };
-            timekeeper.reports.push(Report { event, rank: 0, sequence: timekeeper.reports.len() as u32 });
-        }
-        self.open_ranges = ranges;
-    }
-
-    /// Whether a walk from `root` would have run `handle`. One that has been removed counts as beneath everything.
-    fn runs_beneath(&self, root: NodeKey, handle: AnyHandle) -> bool {
-        let mut is_found = !self.contains(handle);
-        Looking(&self.nodes, |key, _, _| is_found |= key == handle.key).start(&[root], &mut Waiting::new());
-        is_found
     }
 
     fn time_to_next_event(&self, waiting: &mut Waiting) -> Option<Ticks> {

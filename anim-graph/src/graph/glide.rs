@@ -34,7 +34,7 @@ impl Running {
     pub(super) fn note(&mut self, key: NodeKey, node: &Node) {
         self.count = self.count.filter(|_| !node.info.reports_updates).and_then(|count| match node.controller {
             // A paused clock opens no ranges, so it must be walked when it starts again.
-            AnyController::Interpolator(ref clip) if clip.rate() == 0.0 && !clip.clip().cues().is_empty() => None,
+            AnyController::Interpolator(ref clip) if clip.is_paused() && !clip.clip().cues().is_empty() => None,
             AnyController::Interpolator(_) => {
                 self.keys.get_mut(usize::from(count)).map(|place| *place = key).map(|()| count + 1)
             }

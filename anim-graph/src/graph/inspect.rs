@@ -107,7 +107,10 @@ impl Graph {
         // A sum, because the arena's order is not part of the state.
         hasher.write_u64(self.nodes.values().map(of_node).fold(0, u64::wrapping_add));
         self.outputs.iter().map(serial).chain([0]).for_each(|output| hasher.write_u32(output));
-        self.open_ranges.iter().for_each(|range| (range.serial, &range.marker).hash(&mut hasher));
+        for range in &self.open_ranges {
+            let root = range.root.map_or(0, |root| self.node(root).map_or(u32::MAX, |node| node.info.serial));
+            (range.serial, root, &range.marker).hash(&mut hasher);
+        }
         hasher.finish()
     }
 

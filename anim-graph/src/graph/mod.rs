@@ -4,6 +4,7 @@ mod glide;
 mod heights;
 mod inspect;
 mod node;
+mod ranges;
 #[cfg(feature = "serde")]
 mod saved;
 mod size;

@@ -91,6 +91,12 @@ impl Graph {
                 return Err(format!("{} repeats another's number, or is missing from the outputs", self.describe(key)));
             }
         }
+        if self.names.iter().flat_map(|names| names.keys()).any(|&key| !self.nodes.contains_key(key)) {
+            return Err(MISSING.into());
+        }
+        if !self.open_ranges.is_sorted_by_key(OpenRange::order) {
+            return Err("its open ranges are out of order".into());
+        }
         self.outputs_changed();
         Ok(())
     }

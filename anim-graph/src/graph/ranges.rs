@@ -1,0 +1,68 @@
+//! Ends the ranges that a step has left behind.
+
+use std::mem;
+
+use anim_core::Ticks;
+use smallvec::SmallVec;
+
+use super::Node;
+use super::advance::{Looking, Waiting, Walk};
+use crate::handle::NodeKey;
+use crate::step::{Fate, OpenRange, Report};
+use crate::{AnyHandle, Event, EventKind, Graph};
+
+impl Graph {
+    /// Ends the ranges that their controllers did not keep open in a walk from `root`, or from the outputs.
+    pub(super) fn close_abandoned_ranges(
+        &mut self,
+        root: Option<NodeKey>,
+        waiting: &mut Waiting,
+        reports: &mut Vec<Report>,
+    ) {
+        let (mut ranges, root) = (mem::take(&mut self.open_ranges), root.map(|key| self.handle(key)));
+        ranges.iter_mut().filter(|range| range.fate == Fate::Kept).for_each(|range| range.root = root);
+        if root.is_some() && ranges.iter().any(is_undecided) {
+            self.decide_beneath(root, &mut ranges, waiting, |_| Fate::CutOff);
+            self.spare_ranges_run_elsewhere(&mut ranges, waiting);
+        }
+        for range in ranges.extract_if(.., |range| mem::take(&mut range.fate) != Fate::Kept) {
+            let kind = EventKind::RangeEnded(range.marker);
+            let event = Event { controller: range.controller, time: Ticks::ZERO, weight: 0.0, kind };
+            reports.push(Report { event, rank: 0, sequence: reports.len() as u32 });
+        }
+        self.open_ranges = ranges;
+    }
+
+    /// The part of the graph that did not run has had no say. Its ranges stay, if what last ran them still would.
+    fn spare_ranges_run_elsewhere(&self, ranges: &mut [OpenRange], waiting: &mut Waiting) {
+        let mut asked = SmallVec::<[Option<AnyHandle>; 8]>::new();
+        for index in 0..ranges.len() {
+            let root = ranges[index].root;
+            if is_undecided(&ranges[index]) && !asked.contains(&root) {
+                asked.push(root);
+                let fate = |range: &OpenRange| if range.root == root { Fate::Kept } else { Fate::Undecided };
+                self.decide_beneath(root, ranges, waiting, fate);
+            }
+        }
+    }
+
+    /// Gives a fate to the undecided ranges of the controllers that a walk from `root`, or from the outputs, would run.
+    fn decide_beneath(
+        &self,
+        root: Option<AnyHandle>,
+        ranges: &mut [OpenRange],
+        waiting: &mut Waiting,
+        fate: impl Fn(&OpenRange) -> Fate,
+    ) {
+        let key = root.and_then(|root| self.key(root).ok());
+        let decide = |_, node: &Node, _| {
+            let places = OpenRange::places(ranges, node.info.serial);
+            ranges[places].iter_mut().filter(|range| is_undecided(range)).for_each(|range| range.fate = fate(range));
+        };
+        Looking(&self.nodes, decide).start(if root.is_some() { key.as_slice() } else { &self.outputs }, waiting);
+    }
+}
+
+fn is_undecided(range: &OpenRange) -> bool {
+    range.fate == Fate::Undecided
+}
