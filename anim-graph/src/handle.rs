@@ -19,6 +19,26 @@ impl NodeKey {
     }
 }
 
+/// A [`NodeKey`] in half the space, which fits all but those of very large or very much edited graphs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ShortKey(u32);
+
+impl ShortKey {
+    const INDEX_BITS: u32 = 10;
+
+    #[inline]
+    pub(crate) fn new(key: NodeKey) -> Option<Self> {
+        let bits = slotmap::Key::data(&key).as_ffi();
+        Some(Self(((bits >> 32) as u32) << Self::INDEX_BITS | bits as u32)).filter(|short| short.get() == key)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> NodeKey {
+        let (version, index) = (self.0 >> Self::INDEX_BITS, self.0 % (1 << Self::INDEX_BITS));
+        slotmap::KeyData::from_ffi(u64::from(version) << 32 | u64::from(index)).into()
+    }
+}
+
 /// What tells a controller or character from any other that takes its place in an arena, in this graph or a clone.
 ///
 /// Stamps affect no result.

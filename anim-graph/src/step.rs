@@ -2,6 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anim_core::{Marker, Ticks};
+use thin_vec::ThinVec;
 
 use crate::{AnyHandle, Event, EventKind};
 
@@ -58,7 +59,7 @@ pub struct Step<'a> {
     pub(crate) weight: f32,
     pub(crate) is_changed: &'a mut bool,
     pub(crate) reports: &'a mut Vec<Report>,
-    pub(crate) open: &'a mut Vec<OpenRange>,
+    pub(crate) open: &'a mut ThinVec<OpenRange>,
 }
 
 impl Step<'_> {

@@ -15,10 +15,9 @@ use crate::{
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TransitionController {
+    /// A fraction of a tick past the end means that it has reported the end. A flag would make every controller larger.
     clock: Clock,
     length: Ticks,
-    /// It has reported its end, and has not been away from it since.
-    is_finished: bool,
 }
 
 impl TransitionController {
@@ -33,7 +32,7 @@ impl TransitionController {
         end: impl Into<AnyHandle>,
         length: impl IntoTicks,
     ) -> Result<Unwired<Self>, GraphError> {
-        let transition = Self { clock: Clock::START, length: length.into_ticks()?, is_finished: false };
+        let transition = Self { clock: Clock::START, length: length.into_ticks()? };
         Ok(Unwired::new(transition, [start.into(), end.into()]))
     }
 
@@ -43,11 +42,12 @@ impl TransitionController {
         self.length.max(Ticks::ZERO)
     }
 
-    /// Sets how long it takes. Its time stays.
+    /// Sets how long it takes. Its time stays, unless that is past the new end.
     #[doc(alias = "setTransitionLength")]
     pub fn set_length(&mut self, length: impl IntoTicks) -> Result<(), GraphError> {
+        let (position, was_finished) = (self.position(), self.is_finished());
         self.length = length.into_ticks()?;
-        self.is_finished &= self.time() == self.length();
+        self.move_to(position, was_finished);
         Ok(())
     }
 
@@ -83,7 +83,17 @@ impl TransitionController {
 
     /// Whether it has reported its end.
     pub fn is_finished(&self) -> bool {
-        self.is_finished
+        self.clock.position() > fine(self.length())
+    }
+
+    fn position(&self) -> Fine {
+        self.clock.position().min(fine(self.length()))
+    }
+
+    /// Having reported its end counts only for as long as it stays there.
+    fn move_to(&mut self, position: Fine, has_reported_end: bool) {
+        let end = fine(self.length());
+        self.clock.set_position(position.clamp(0, end) + Fine::from(has_reported_end && position >= end));
     }
 }
 
@@ -98,7 +108,7 @@ impl Controller for TransitionController {
     }
 
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {
-        (self.clock, self.length, self.is_finished).hash(&mut hasher);
+        (self.clock, self.length).hash(&mut hasher);
     }
 
     #[inline(never)]
@@ -107,10 +117,9 @@ impl Controller for TransitionController {
             return;
         }
         let due = self.time_to_next_event().filter(|&wait| wait <= step.duration());
-        let (end, before) = (fine(self.length()), self.time());
+        let before = self.time();
         let travel = self.clock.rate.per_tick() * Fine::from(step.duration().count());
-        self.clock.set_position((self.clock.position().min(end) + travel).clamp(0, end));
-        self.is_finished = (self.is_finished || due.is_some()) && self.time() == self.length();
+        self.move_to(self.position() + travel, self.is_finished() || due.is_some());
         if let Some(time) = due {
             step.emit(time, EventKind::TransitionFinished);
         }
@@ -120,7 +129,7 @@ impl Controller for TransitionController {
     }
 
     fn time_to_next_event(&self) -> Option<Ticks> {
-        let is_coming = !self.is_finished && self.clock.rate.per_tick() > 0;
+        let is_coming = !self.is_finished() && self.clock.rate.per_tick() > 0;
         is_coming.then(|| self.clock.rate.ticks_to_cover(fine(self.length()) - self.clock.position()))
     }
 
@@ -144,8 +153,7 @@ impl Clocked for TransitionController {
     }
 
     fn seek(&mut self, time: Ticks) {
-        self.clock.set_position(fine(time.clamp(Ticks::ZERO, self.length())));
-        self.is_finished &= self.time() == self.length();
+        self.move_to(fine(time.max(Ticks::ZERO)), self.is_finished());
     }
 
     fn rate(&self) -> f32 {

@@ -8,14 +8,14 @@ use anim_core::Ticks;
 use super::Node;
 use crate::Graph;
 use crate::controllers::AnyController;
-use crate::handle::NodeKey;
+use crate::handle::{NodeKey, ShortKey};
 
 const CAPACITY: usize = 5;
 
 /// The running interpolators, if they are few and nothing else that runs needs time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Running {
-    keys: [NodeKey; CAPACITY],
+    keys: [ShortKey; CAPACITY],
     count: Option<u8>,
 }
 
@@ -36,7 +36,8 @@ impl Running {
             // A paused clock opens no ranges, so it must be walked when it starts again.
             AnyController::Interpolator(ref clip) if clip.is_paused() && !clip.clip().cues().is_empty() => None,
             AnyController::Interpolator(_) => {
-                self.keys.get_mut(usize::from(count)).map(|place| *place = key).map(|()| count + 1)
+                *self.keys.get_mut(usize::from(count))? = ShortKey::new(key)?;
+                Some(count + 1)
             }
             _ => node.controller.is_timeless().then_some(count),
         });
@@ -50,7 +51,7 @@ impl Graph {
         let Some(count) = self.running.count else { return false };
         let mut moved = 0_u32;
         for (place, &key) in self.running.keys.iter().enumerate().take(count.into()) {
-            let AnyController::Interpolator(clip) = &mut self.nodes[key].controller else { continue };
+            let AnyController::Interpolator(clip) = &mut self.nodes[key.get()].controller else { continue };
             let Some(has_moved) = clip.glide(step) else {
                 self.unglide(moved, step);
                 return false;
@@ -64,7 +65,7 @@ impl Graph {
     #[cold]
     fn unglide(&mut self, moved: u32, step: Ticks) {
         for (_, &key) in self.running.keys.iter().enumerate().filter(|(place, _)| moved >> place & 1 == 1) {
-            if let AnyController::Interpolator(clip) = &mut self.nodes[key].controller {
+            if let AnyController::Interpolator(clip) = &mut self.nodes[key.get()].controller {
                 clip.unglide(step);
             }
         }

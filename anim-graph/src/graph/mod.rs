@@ -19,6 +19,7 @@ use anim_core::Skin;
 use glide::Running;
 pub(crate) use node::{Node, Nodes};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::controller::type_name;
 use crate::handle::NodeKey;
@@ -41,7 +42,7 @@ pub struct Graph {
     skins_key: u64,
     last_serial: u32,
     is_clean: bool,
-    open_ranges: Vec<OpenRange>,
+    open_ranges: ThinVec<OpenRange>,
     /// Not part of its state: it only makes most steps faster.
     running: Running,
     names: Option<Arc<BTreeMap<NodeKey, Box<str>>>>,
@@ -170,7 +171,8 @@ impl Clone for Graph {
     fn clone_from(&mut self, source: &Self) {
         self.nodes.clone_from(&source.nodes);
         self.outputs.clone_from(&source.outputs);
-        self.open_ranges.clone_from(&source.open_ranges);
+        self.open_ranges.clear();
+        self.open_ranges.extend_from_slice(&source.open_ranges);
         self.names.clone_from(&source.names);
         (self.skins_key, self.last_serial, self.is_clean) = (source.skins_key, source.last_serial, false);
         self.running = source.running;

@@ -60,7 +60,7 @@ impl Graph {
             nodes: saved.nodes.into_owned(),
             outputs: saved.outputs.iter().copied().collect(),
             last_serial: saved.last_serial,
-            open_ranges: saved.open_ranges.into_owned(),
+            open_ranges: saved.open_ranges.as_ref().into(),
             names: (!names.is_empty()).then(|| Arc::new(names)),
             ..Self::default()
         };
