@@ -69,6 +69,9 @@ fn round(value: f64) -> i64 {
 /// Anything that says how long: seconds as `f32` or `f64`, a [`Duration`], or [`Ticks`].
 pub trait IntoTicks {
     /// The time in ticks. An `f32` that is a whole number of frames but for rounding gives exactly those frames.
+    ///
+    /// That holds for an hour at 24, 25, 30, 48, 50, 60, 90, 100, 120 and 240 Hz. An `f32` can no longer tell a frame
+    /// from another rate's after about 30 minutes at 144 Hz, or 15 seconds at an NTSC rate.
     fn into_ticks(self) -> Result<Ticks, TimeError>;
 }
 
@@ -93,12 +96,13 @@ impl IntoTicks for f64 {
 impl IntoTicks for f32 {
     #[inline]
     fn into_ticks(self) -> Result<Ticks, TimeError> {
-        // Coarsest first: 24, 25, 30, 50, 60, 100 and 120 Hz; then 48, 90, 144 and 240; then the NTSC rates.
-        const GRIDS: [i64; 3] = [Ticks::SECOND.0 / 600, Ticks::SECOND.0 / 7200, Ticks::SECOND.0 * 1001 / 120_000];
+        const SECOND: i64 = Ticks::SECOND.0;
+        // Commonest first: 24, 25, 30, 50, 60, 100 and 120 Hz; 48 and 240; 90; 72 and 144; the NTSC rates.
+        const GRIDS: [i64; 5] = [SECOND / 600, SECOND / 240, SECOND / 90, SECOND / 144, SECOND * 1001 / 120_000];
         let exact = f64::from(self).into_ticks()?;
         let rounding = exact.0.abs() >> 23;
-        let frames = GRIDS.map(|grid| round(f64::from(self) * (Ticks::SECOND.0 as f64 / grid as f64)) * grid);
-        Ok(frames.into_iter().find(|frame| (frame - exact.0).abs() <= rounding).map_or(exact, Ticks))
+        let nearest = |grid: i64| round(f64::from(self) * (SECOND as f64 / grid as f64)) * grid;
+        Ok(GRIDS.into_iter().map(nearest).find(|frame| (frame - exact.0).abs() <= rounding).map_or(exact, Ticks))
     }
 }
 
