@@ -15,6 +15,9 @@ impl Bounds {
     /// The box that contains nothing.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
+    /// The box that contains every finite point.
+    pub(crate) const LARGEST: Self = Self { min: Vec3::MIN, max: Vec3::MAX };
+
     /// The smallest box that contains all of `points`.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
@@ -40,13 +43,13 @@ impl Bounds {
     /// The middle of a box that is not empty.
     #[inline]
     pub fn center(&self) -> Vec3 {
-        (self.min + self.max) * 0.5
+        self.min * 0.5 + self.max * 0.5
     }
 
     /// Half the size along each axis, or zero for an empty box.
     #[inline]
     pub fn half_extents(&self) -> Vec3 {
-        ((self.max - self.min) * 0.5).max(Vec3::ZERO)
+        (self.max * 0.5 - self.min * 0.5).max(Vec3::ZERO)
     }
 
     /// The eight corners of a box that is not empty.
@@ -72,6 +75,6 @@ impl Bounds {
         }
         let center = matrix.transform_point(self.center());
         let half = JointMatrix(matrix.0.map(|row| row.map(f32::abs))).transform_vector(self.half_extents());
-        Self { min: center - half, max: center + half }
+        Self { min: (center - half).max(Vec3::MIN), max: (center + half).min(Vec3::MAX) }
     }
 }

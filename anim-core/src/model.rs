@@ -80,6 +80,9 @@ impl Model {
         }
         let mut rest_bounds = Bounds::EMPTY;
         for vertices in pose_parts(&skins, &parts, skeleton.rest()) {
+            if !vertices.iter().all(|vertex| vertex.position.is_finite()) {
+                return Err(ModelError::Overflow);
+            }
             rest_bounds = rest_bounds.union(Bounds::around(vertices.iter().map(|vertex| vertex.position)));
         }
         let joints = skeleton.model_matrices(skeleton.rest());
@@ -89,7 +92,7 @@ impl Model {
         if !rest_bounds.diagonal().is_finite() || !joints.iter().all(JointMatrix::is_finite) {
             return Err(ModelError::Overflow);
         }
-        let tolerance = Tolerance::at_vertices(&skeleton, &skins, &parts, rest_bounds.diagonal(), fraction);
+        let tolerance = Tolerance::at_vertices(&skeleton, &skins, &parts, rest_bounds, fraction);
         let bake = |(index, clip)| Clip::bake(&clip, &tolerance).map_err(|error| ModelError::Clip { index, error });
         let clips = clips.into_iter().enumerate().map(bake).collect::<Result<_, _>>()?;
         Ok(Self { skeleton, skins, parts, clips, warnings, rest_bounds, tolerance })

@@ -15,14 +15,22 @@ pub struct Tolerance {
 #[derive(Debug)]
 struct Surface {
     skeleton: Arc<Skeleton>,
-    /// For each joint, the distance in its own space to the farthest vertex that it carries.
-    radii: Vec<f32>,
-    /// In model space.
-    least_radius: f32,
-    /// For each curve, how far the surface is taken to move for a change of 1.
-    curve_levers: Vec<f32>,
+    carried: Vec<Carried>,
+    /// The diagonal of the model's box at rest.
+    size: f32,
+    /// For each curve, whether it weights a morph target.
+    is_morph: Vec<bool>,
     /// The share of the distance that is set aside for morph weights.
     morph_share: f32,
+}
+
+/// The vertices that one joint moves, in its own space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carried {
+    /// The distance to the farthest.
+    pub(crate) radius: f32,
+    /// What morph weights of 1 can add.
+    pub(crate) morphs: f32,
 }
 
 /// Every joint carries points at least this far out, as a fraction of the model's size, so that a joint with no
@@ -33,42 +41,38 @@ const LEAST_CURVE_LEVER: f32 = 0.2;
 const MORPH_SHARE: f32 = 0.2;
 
 impl Tolerance {
-    /// The default distance, as a fraction of the diagonal of the model's box at rest.
+    /// The default distance, as a fraction of the diagonal of the model's box at rest. A model that is only a point at
+    /// rest counts as 1 across.
     pub const DEFAULT_FRACTION: f32 = 1e-4;
 
     /// The default tolerance for a skeleton with no mesh, which holds at points around its joints.
     pub fn for_skeleton(skeleton: &Arc<Skeleton>) -> Self {
         let bounds = Bounds::around(skeleton.model_matrices(skeleton.rest()).iter().map(JointMatrix::translation));
-        Self::at_vertices(skeleton, &[], &[], bounds.diagonal(), Self::DEFAULT_FRACTION)
+        Self::at_vertices(skeleton, &[], &[], bounds, Self::DEFAULT_FRACTION)
     }
 
     pub(crate) fn at_vertices(
         skeleton: &Arc<Skeleton>,
         skins: &[Arc<Skin>],
         parts: &[Part],
-        size: f32,
+        rest_bounds: Bounds,
         fraction: f32,
     ) -> Self {
-        let size = if size > 0.0 { size } else { 1.0 };
-        let stretches: Vec<_> =
-            skeleton.model_matrices(skeleton.rest()).iter().map(JointMatrix::stretch_bound).collect();
-        let mut radii = vec![0.0_f32; stretches.len()];
-        let mut curve_levers = vec![LEAST_CURVE_LEVER * size; skeleton.curves().len()];
+        let size = usable_size(rest_bounds).unwrap_or(1.0);
+        let mut carried = vec![Carried::default(); skeleton.joints().len()];
+        let mut is_morph = vec![false; skeleton.curves().len()];
         for part in parts {
-            let (skin, mut lever) = (&skins[part.skin], 0.0_f32);
+            let skin = &skins[part.skin];
             for (slot, extent) in part.slots().zip(part.mesh.slot_extents()).filter(|(_, slot)| !slot.bounds.is_empty())
             {
-                let (joint, inverse_bind) = (skin.joints()[slot].index(), &skin.inverse_binds()[slot]);
-                let morphed = extent.morphs * inverse_bind.stretch_bound();
-                radii[joint] = radii[joint].max(extent.bounds.radius_after(inverse_bind) + morphed);
-                // All of a mesh's weights may be off at once, and in the same direction.
-                lever = lever.max(morphed * stretches[joint] / MORPH_SHARE);
+                let (joint, inverse_bind) = (&mut carried[skin.joints()[slot].index()], &skin.inverse_binds()[slot]);
+                joint.radius = joint.radius.max(extent.bounds.radius_after(inverse_bind));
+                joint.morphs = joint.morphs.max(extent.morphs * inverse_bind.stretch_bound());
             }
-            curve_levers[part.morphs()].iter_mut().for_each(|curve| *curve = curve.max(lever));
+            is_morph[part.morphs()].fill(true);
         }
-        let morph_share = if parts.iter().all(|part| part.morphs().is_empty()) { 0.0 } else { MORPH_SHARE };
-        let least_radius = LEAST_RADIUS * size;
-        let surface = Arc::new(Surface { skeleton: skeleton.clone(), radii, least_radius, curve_levers, morph_share });
+        let morph_share = if is_morph.contains(&true) { MORPH_SHARE } else { 0.0 };
+        let surface = Arc::new(Surface { skeleton: skeleton.clone(), carried, size, is_morph, morph_share });
         Self { distance: fraction * size, surface }
     }
 
@@ -93,15 +97,29 @@ impl Tolerance {
         self.distance * (1.0 - self.surface.morph_share)
     }
 
-    pub(crate) fn radius(&self, joint: Joint) -> f32 {
-        self.surface.radii[joint.index()]
+    pub(crate) fn carried(&self, joint: Joint) -> Carried {
+        self.surface.carried[joint.index()]
     }
 
+    /// In model space.
     pub(crate) fn least_radius(&self) -> f32 {
-        self.surface.least_radius
+        LEAST_RADIUS * self.surface.size
     }
 
-    pub(crate) fn curve_lever(&self, curve: Curve) -> f32 {
-        self.surface.curve_levers[curve.index()]
+    pub(crate) fn is_morph(&self, curve: Curve) -> bool {
+        self.surface.is_morph[curve.index()]
     }
+
+    /// How far the surface is taken to move for a change of 1, if all of a mesh's targets move it by `morph_reach`.
+    pub(crate) fn curve_lever(&self, curve: Curve, morph_reach: f32) -> f32 {
+        // All of a mesh's weights may be off at once, and in the same direction.
+        let lever = if self.is_morph(curve) { morph_reach / MORPH_SHARE } else { 0.0 };
+        lever.max(LEAST_CURVE_LEVER * self.surface.size)
+    }
+}
+
+/// The diagonal of `bounds`, unless that is only rounding, or too large or small to square.
+fn usable_size(bounds: Bounds) -> Option<f32> {
+    let rounding = 16.0 * f32::EPSILON * bounds.center().abs().max_element();
+    Some(bounds.diagonal()).filter(|&size| size > rounding && (1e-15..=1e15).contains(&size))
 }

@@ -17,6 +17,8 @@ pub enum TrackError {
     OutOfOrder { key: usize, time: Ticks },
     #[error("there are {times} key times but {values} values")]
     Length { times: usize, values: usize },
+    #[error("there are {times} key times but {tangents} pairs of tangents")]
+    Tangents { times: usize, tangents: usize },
     #[error("key {key} is not finite, or is a rotation of zero length")]
     BadValue { key: usize },
 }
@@ -162,9 +164,11 @@ impl<T: Keyable> Track<T> {
         tangents: Vec<Tangents<T>>,
     ) -> Result<Self, TrackError> {
         let is_cubic = interpolation == Interpolation::Cubic;
-        let given = if is_cubic && values.len() == times.len() { tangents.len() } else { values.len() };
-        if given != times.len() {
-            return Err(TrackError::Length { times: times.len(), values: given });
+        if values.len() != times.len() {
+            return Err(TrackError::Length { times: times.len(), values: values.len() });
+        }
+        if is_cubic && tangents.len() != times.len() {
+            return Err(TrackError::Tangents { times: times.len(), tangents: tangents.len() });
         }
         let bad_value = values.iter().position(|value| !value.normalized().is_finite());
         let bad_tangent = tangents.iter().position(|key| !key.arriving.is_finite() || !key.leaving.is_finite());
@@ -215,7 +219,7 @@ impl<T: Keyable> Track<T> {
     fn sample_after(&self, passed: usize, time: Ticks) -> T {
         let key = passed.saturating_sub(1);
         let is_between = passed < self.values.len() && self.times[key] < time;
-        let fraction = || ((time - self.times[key]).count() as f64 / self.span(key).count() as f64) as f32;
+        let fraction = || ((time.count() - self.times[key].count()) as f64 / self.span(key)) as f32;
         match self.interpolation {
             Interpolation::Linear if is_between => self.values[key].interpolate(self.values[passed], fraction()),
             Interpolation::Step | Interpolation::Linear => self.values[key],
@@ -227,13 +231,14 @@ impl<T: Keyable> Track<T> {
         }
     }
 
-    fn span(&self, key: usize) -> Ticks {
-        self.times[key + 1] - self.times[key]
+    /// In ticks, of which there can be more than a [`Ticks`] holds.
+    fn span(&self, key: usize) -> f64 {
+        (self.times[key + 1].count() - self.times[key].count()) as f64
     }
 
     /// The cubic segment that starts at `key`, as a Bézier curve.
     fn control_points(&self, key: usize) -> [T; 4] {
-        let third = (self.span(key).seconds() / 3.0) as f32;
+        let third = (self.span(key) / Ticks::SECOND.count() as f64 / 3.0) as f32;
         let (from, to) = (self.values[key], self.values[key + 1]);
         [from, from + self.tangents[key].leaving * third, to + self.tangents[key + 1].arriving * -third, to]
     }

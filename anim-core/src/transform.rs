@@ -52,7 +52,7 @@ impl Transform {
             candidates.into_iter().find_map(square_to_first).unwrap_or(along.any_orthonormal_vector()).normalize();
         axes[third] = axes[(third + 1) % 3].cross(axes[(third + 2) % 3]);
         let rotation = DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize().as_quat();
-        Self { translation: matrix.translation(), rotation, scale: scale.as_vec3() }
+        Self { translation: matrix.translation(), rotation, scale: scale.as_vec3().clamp(Vec3::MIN, Vec3::MAX) }
     }
 
     /// Whether no part is NaN or infinite.
@@ -131,9 +131,9 @@ impl JointMatrix {
 
     /// No less than the most that it lengthens any vector, and exactly that if it has no shear.
     pub(crate) fn stretch_bound(&self) -> f32 {
-        let axes = self.axes();
-        let row_sum = |axis: &Vec3| axes.iter().map(|other| axis.dot(*other).abs()).sum::<f32>();
-        axes.iter().map(row_sum).fold(0.0, f32::max).sqrt()
+        let axes = self.axes().map(Vec3::as_dvec3);
+        let row_sum = |axis: &DVec3| axes.iter().map(|other| axis.dot(*other).abs()).sum::<f64>();
+        axes.iter().map(row_sum).fold(0.0, f64::max).sqrt() as f32
     }
 
     /// The matrix that undoes this one, unless this one flattens space.

@@ -33,6 +33,11 @@ impl<'a> Budget<'a> {
         Self { tolerance, chains }
     }
 
+    /// No channel may move the surface farther than this.
+    pub(super) fn distance(&self) -> f32 {
+        self.tolerance.distance()
+    }
+
     /// Settles the tracks that do not move, or only by an exporter's noise.
     pub(super) fn drop_still_tracks(&self, entries: &mut [Entry<'_>]) {
         self.spend(entries, &[1.0 / 1024.0, 1.0 / 128.0], |_| 1.0, &[Storage::Rest, Storage::Constant]);

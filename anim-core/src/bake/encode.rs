@@ -1,11 +1,11 @@
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::Entry;
 use super::budget::Storage;
 use super::fit::{Fit, largest_key};
 use super::signal::Signal;
 use crate::Pose;
-use crate::clip::rows::{Axis, Groups, Moving, Rows, Still, WINDOW};
+use crate::clip::rows::{Axis, Groups, Moving, Rows, Still, WINDOW, project_constant};
 use crate::clip::{Property, with_track};
 use crate::planes::{LANES, Plane};
 
@@ -32,9 +32,8 @@ pub(super) fn rows(axis: Axis, entries: &[Entry<'_>], base: &Pose) -> Rows {
         let stored = entries.iter().filter(|entry| !matches!(entry.storage, Storage::Rest | Storage::Exact));
         stored.filter(|entry| entry.target.property == property).collect::<Vec<_>>()
     };
-    let projected = |planes| Quat::coordinates(&[Quat::from_array(planes)])[0];
     let mut layout = Layout::default();
-    let rotations = layout.groups(&of(Property::Rotation), &base.rotations, projected);
+    let rotations = layout.groups(&of(Property::Rotation), &base.rotations, |planes| project_constant(planes).into());
     let translations = layout.groups(&of(Property::Translation), &base.translations, Vec3::from);
     let scales = layout.groups(&of(Property::Scale), &base.scales, Vec3::from);
     let curves = layout.groups(&of(Property::Curve), &base.curves, |[value]| Vec3::X * value);

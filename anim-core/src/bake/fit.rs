@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::signal::Signal;
+use super::signal::{Sampling, Signal};
 use crate::clip::rows::Axis;
 use crate::{Bounds, Interpolation, Ticks, Track};
 
@@ -16,10 +16,16 @@ pub(super) struct Fit {
     shape_error: f32,
     /// The error for each step of rounding.
     rounding_gain: f32,
+    sampling: Sampling,
 }
 
 impl Fit {
-    pub(super) fn new<T: Signal>(track: &Track<T>, axis: Axis) -> Self {
+    /// There is none if rows would miss a key by more than `limit`.
+    pub(super) fn new<T: Signal>(track: &Track<T>, axis: Axis, limit: f32) -> Option<Self> {
+        // Rows can far outnumber keys, so a hopeless axis is found out before they are made.
+        if axis.rows() > track.times().len() && misses_a_key(track, axis, limit) {
+            return None;
+        }
         let rows: Vec<T> = track.sample_in_order(axis.times()).collect();
         let probes = probe_times(track, axis);
         let errors = probes.iter().zip(track.sample_in_order(probes.iter().copied())).map(|(&time, exact)| {
@@ -27,18 +33,21 @@ impl Fit {
             exact.distance(rows[at.before].interpolate(rows[at.after], at.fraction))
         });
         let margin = if track.interpolation() == Interpolation::Cubic { SPLINE_MARGIN } else { 1.0 };
-        let sampler_error = if axis.is_stepped() { 0.0 } else { T::sampler_error(&rows) };
-        let shape_error = errors.fold(0.0, f32::max) * margin + sampler_error;
+        let shape_error = errors.fold(0.0, f32::max) * margin;
+        let sampling = T::sampling(&rows, axis);
 
         let coordinates = T::coordinates(&rows);
         let range = Bounds::around(coordinates.iter().copied());
         let moving_axes = range.max.cmpgt(range.min).bitmask().count_ones() as f32;
-        Self { rounding_gain: T::gain(&coordinates) * 0.5 * moving_axes.sqrt(), coordinates, range, shape_error }
+        let rounding_gain = T::gain(&coordinates) * 0.5 * moving_axes.sqrt();
+        Some(Self { coordinates, range, shape_error, rounding_gain, sampling })
     }
 
     /// The error at any time with keys of `bits` bits.
     pub(super) fn error(&self, bits: u8) -> f32 {
-        self.shape_error + self.rounding_gain * self.step(bits)
+        let (Sampling { error, bulge, safe_rounding }, rounding) =
+            (self.sampling, self.rounding_gain * self.step(bits));
+        if rounding <= safe_rounding { (self.shape_error + rounding) * bulge + error } else { f32::INFINITY }
     }
 
     /// The value of a key of zero.
@@ -64,9 +73,21 @@ pub(super) fn largest_key(bits: u8) -> u32 {
     (1 << bits) - 1
 }
 
-/// The times, in order, at which rows can be farthest from the track. On a row they agree.
+fn misses_a_key<T: Signal>(track: &Track<T>, axis: Axis, limit: f32) -> bool {
+    let around_keys = track.times().iter().flat_map(|&key| [just_before(key), key]);
+    around_keys.filter(|&time| time >= Ticks::ZERO).any(|time| {
+        let at = axis.locate(time);
+        let [before, after] = [at.before, at.after].map(|row| track.sample(axis.time(row)));
+        track.sample(time).distance(before.interpolate(after, at.fraction)) > limit
+    })
+}
+
+fn just_before(time: Ticks) -> Ticks {
+    time - Ticks::new(1)
+}
+
+/// The times, in order, at which rows can be farthest from the track. On a row they agree, if it is on a tick.
 fn probe_times<T: Signal>(track: &Track<T>, axis: Axis) -> Vec<Ticks> {
-    let just_before = |time: Ticks| time - Ticks::new(1);
     let keys = track.times();
     let mut probes = Vec::new();
     if track.interpolation() == Interpolation::Step || keys.array_windows().any(|[a, b]| a == b) {
@@ -74,6 +95,9 @@ fn probe_times<T: Signal>(track: &Track<T>, axis: Axis) -> Vec<Ticks> {
     }
     if axis.is_stepped() {
         probes.extend(axis.times().map(just_before));
+    }
+    if !axis.is_even() {
+        probes.extend(axis.times());
     }
     let mut rows = axis.times().peekable();
     probes.extend(keys.iter().filter(|&key| {
@@ -86,6 +110,8 @@ fn probe_times<T: Signal>(track: &Track<T>, axis: Axis) -> Vec<Ticks> {
         let between = |&[from, to]: &[Ticks; 2]| [0.25, 0.5, 0.75].map(|share| from + (to - from).scaled(share));
         probes.extend(breaks.array_windows().flat_map(between));
     }
+    probes.retain(|&time| time > Ticks::ZERO);
+    probes.push(Ticks::ZERO);
     probes.sort();
     probes
 }

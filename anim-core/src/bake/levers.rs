@@ -1,7 +1,8 @@
 use glam::Vec3;
 
 use crate::clip::{Property, Target};
-use crate::{Bounds, Channel, Curve, PoseKind, RawClip, Tolerance, Track};
+use crate::tolerance::Carried;
+use crate::{Bounds, Channel, Curve, Pose, PoseKind, RawClip, Tolerance, Track};
 
 /// A scale is held to the same relative error down to this fraction of its largest value.
 const LEAST_RELATIVE_SCALE: f32 = 1e-3;
@@ -10,6 +11,8 @@ const LEAST_RELATIVE_SCALE: f32 = 1e-3;
 pub(super) struct Levers<'a> {
     tolerance: &'a Tolerance,
     joints: Vec<Extremes>,
+    /// The farthest in model space that the morph targets of one mesh, all at weight 1, move a vertex.
+    morph_reach: f32,
 }
 
 /// The extremes of one joint, at rest and over the clip: a masked layer can put either above a keyed joint.
@@ -27,17 +30,22 @@ struct Extremes {
 }
 
 impl<'a> Levers<'a> {
-    pub(super) fn new(raw: &RawClip, tolerance: &'a Tolerance) -> Self {
+    pub(super) fn new(raw: &RawClip, tolerance: &'a Tolerance, onto: &Pose) -> Self {
         let skeleton = tolerance.skeleton();
-        let at_rest = skeleton.joints().map(|joint| skeleton.rest().local(joint)).map(|rest| Extremes {
-            longest_offset: rest.translation.length(),
-            largest_scale: rest.scale.abs().max_element(),
-            smallest_scale: rest.scale.abs().min_element(),
-            magnification: 1.0,
-            reach: 0.0,
-            scale_unit: if raw.kind == PoseKind::Additive { rest.scale.abs().max_element() } else { 1.0 },
+        let unkeyed = skeleton.joints().map(|joint| {
+            let (rest, onto) = (skeleton.rest().local(joint), onto.local(joint));
+            let largest_scale = rest.scale.abs().max(onto.scale.abs()).max_element();
+            Extremes {
+                longest_offset: rest.translation.length().max(onto.translation.length()),
+                largest_scale,
+                smallest_scale: rest.scale.abs().min(onto.scale.abs()).min_element(),
+                magnification: 1.0,
+                reach: 0.0,
+                scale_unit: if raw.kind == PoseKind::Additive { largest_scale } else { 1.0 },
+            }
         });
-        let mut joints: Vec<_> = at_rest.collect();
+        let mut joints: Vec<_> = unkeyed.collect();
+        let (morph_weight, mut morph_reach) = (largest_morph_weight(raw, tolerance, onto), 0.0_f32);
         for channel in &raw.channels {
             match channel {
                 Channel::Translation(joint, track) => joints[joint.index()].include_offsets(track, raw.kind),
@@ -53,7 +61,10 @@ impl<'a> Levers<'a> {
                 (own.largest_scale, own.scale_unit) = (1.0, 1.0);
             }
             own.magnification = above.map_or(1.0, |parent| parent.magnification * parent.largest_scale);
-            own.reach = (tolerance.radius(joint) * own.magnification * own.largest_scale).max(tolerance.least_radius());
+            let (Carried { radius, morphs }, stretch) =
+                (tolerance.carried(joint), own.magnification * own.largest_scale);
+            own.reach = ((radius + morphs * morph_weight) * stretch).max(tolerance.least_radius());
+            morph_reach = morph_reach.max(morphs * stretch);
         }
         for joint in skeleton.joints().rev() {
             let own = joints[joint.index()];
@@ -61,7 +72,7 @@ impl<'a> Levers<'a> {
                 parent.reach = parent.reach.max(own.longest_offset * own.magnification + own.reach);
             }
         }
-        Self { tolerance, joints }
+        Self { tolerance, joints, morph_reach }
     }
 
     pub(super) fn of(&self, target: Target) -> f32 {
@@ -74,9 +85,23 @@ impl<'a> Levers<'a> {
                 let smallest = smallest_scale.max(largest_scale * LEAST_RELATIVE_SCALE);
                 (reach / largest_scale).max(self.tolerance.least_radius() / smallest) * scale_unit
             }
-            Property::Curve => self.tolerance.curve_lever(Curve(target.index)),
+            Property::Curve => self.tolerance.curve_lever(Curve(target.index), self.morph_reach),
         }
     }
+}
+
+/// At least 1, since another clip may play the morph targets.
+fn largest_morph_weight(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> f32 {
+    let skeleton = tolerance.skeleton();
+    let unkeyed = |curve: Curve| skeleton.rest().curves()[curve.index()].abs().max(onto.curves()[curve.index()].abs());
+    let largest = skeleton.curves().filter(|&curve| tolerance.is_morph(curve)).map(unkeyed).fold(1.0, f32::max);
+    raw.channels.iter().fold(largest, |largest, channel| match channel {
+        Channel::Curve(curve, track) if tolerance.is_morph(*curve) => {
+            let base = if raw.kind == PoseKind::Additive { unkeyed(*curve) } else { 0.0 };
+            track.hull().fold(largest, |largest, weight| largest.max(base + weight.abs()))
+        }
+        _ => largest,
+    })
 }
 
 impl Extremes {

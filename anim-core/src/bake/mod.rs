@@ -54,10 +54,10 @@ pub(crate) struct Baked {
     pub(crate) envelope: Envelope,
 }
 
-pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<Baked, ClipError> {
+pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<Baked, ClipError> {
     let channels = checked_channels(raw, tolerance)?;
     let base = raw.kind.base(tolerance.skeleton());
-    let levers = Levers::new(raw, tolerance);
+    let levers = Levers::new(raw, tolerance, onto);
     let mut entries: Vec<_> = channels.into_iter().map(|channel| entry(channel, base, &levers)).collect();
 
     let budget = Budget::new(tolerance);
@@ -84,8 +84,7 @@ fn checked_channels<'a>(raw: &'a RawClip, tolerance: &Tolerance) -> Result<Vec<&
             return Err(ClipError::TooLarge { clip: clip(), target: target.describe(skeleton) });
         }
     }
-    let mut channels: Vec<_> = raw.channels.iter().collect();
-    channels.sort_by_key(|channel| channel.target());
+    let channels = raw.sorted_channels();
     match channels.array_windows().find(|[a, b]| a.target() == b.target()) {
         Some([twice, _]) => Err(ClipError::RepeatedTarget { clip: clip(), target: twice.target().describe(skeleton) }),
         None => Ok(channels),

@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3, Vec4};
 
-use crate::clip::rows::project;
+use crate::clip::rows::{Axis, project};
 use crate::kernels::slerp_error;
 use crate::{Bounds, Interpolation, Keyable, Track};
 
@@ -23,10 +23,22 @@ pub(super) trait Signal: Keyable {
         1.0
     }
 
-    /// How far the sampler can stray from [`Keyable::interpolate`] between two of `rows`.
-    fn sampler_error(_rows: &[Self]) -> f32 {
-        0.0
+    /// What the sampler does to errors between two of `rows`.
+    fn sampling(rows: &[Self], _axis: Axis) -> Sampling {
+        let largest = rows.iter().map(|row| row.magnitude()).fold(0.0, f32::max);
+        Sampling { error: 2.0 * f32::EPSILON * largest, bulge: 1.0, safe_rounding: f32::INFINITY }
     }
+}
+
+/// How interpolation between rows adds to their errors.
+#[derive(Clone, Copy)]
+pub(super) struct Sampling {
+    /// How far the sampler can stray from [`Keyable::interpolate`], by its series or by rounding.
+    pub(super) error: f32,
+    /// The most that an error at both ends of an arc grows by its middle.
+    pub(super) bulge: f32,
+    /// With more rounding than this, the shorter arc between two rows may be the other one.
+    pub(super) safe_rounding: f32,
 }
 
 impl Signal for f32 {
@@ -103,8 +115,14 @@ impl Signal for Quat {
         4.0 / (1.0 + coordinates.iter().map(|point| point.length_squared()).fold(f32::INFINITY, f32::min))
     }
 
-    fn sampler_error(rows: &[Self]) -> f32 {
-        slerp_error(rows.array_windows().map(|&[a, b]| dot(a, b).abs() as f32).fold(1.0, f32::min))
+    fn sampling(rows: &[Self], axis: Axis) -> Sampling {
+        let arcs = rows.array_windows().filter(|_| !axis.is_stepped());
+        let cosine = arcs.map(|&[a, b]| dot(a, b).abs() as f32).fold(1.0, f32::min);
+        Sampling {
+            error: slerp_error(cosine),
+            bulge: (2.0 / (1.0 + cosine)).sqrt(),
+            safe_rounding: 0.5 * cosine - 1e-6,
+        }
     }
 }
 

@@ -7,9 +7,11 @@ use crate::clip::rows::Axis;
 use crate::clip::{Property, with_track};
 use crate::{Interpolation, KeyTimes, Ticks};
 
-/// Rows are so much faster than an exact track that they may be this many times its size...
+/// Rows are so much faster than an exact track that they may be this many times its size.
 const INFLATION: usize = 8;
-/// ...plus this many bytes.
+/// The same for a spline, whose keys an animator sets far apart, and which takes many straight pieces to follow.
+const SPLINE_INFLATION: usize = 32;
+/// They may be this many bytes more again.
 const GRACE_BYTES: usize = 2048;
 
 /// Tries axes from coarse to fine and leaves `entries` fitted to the cheapest, unless no axis beats exact tracks.
@@ -25,7 +27,7 @@ pub(super) fn choose_axis(entries: &mut Vec<Entry<'_>>, budget: &Budget<'_>) -> 
         let mut trial = unfitted.clone();
         for entry in trial.iter_mut().filter(|entry| entry.storage == Storage::Exact) {
             if row_cost(entry, axis) < exact_cost(entry) {
-                entry.fit = Some(with_track!(entry.channel, track => Fit::new(track, axis)));
+                entry.fit = with_track!(entry.channel, track => Fit::new(track, axis, budget.distance() / entry.lever));
             }
         }
         budget.fill_rows(&mut trial);
@@ -47,7 +49,12 @@ fn row_cost(entry: &Entry<'_>, axis: Axis) -> usize {
 }
 
 fn exact_cost(entry: &Entry<'_>) -> usize {
-    INFLATION * with_track!(entry.channel, track => track.heap_bytes()) + GRACE_BYTES
+    let inflation = if interpolation(entry) == Interpolation::Cubic { SPLINE_INFLATION } else { INFLATION };
+    inflation * with_track!(entry.channel, track => track.heap_bytes()) + GRACE_BYTES
+}
+
+fn interpolation(entry: &Entry<'_>) -> Interpolation {
+    with_track!(entry.channel, track => track.interpolation())
 }
 
 /// Axes over the keys of `moving`, by number of rows: the keys' own frames, and those halved again and again.
@@ -64,8 +71,7 @@ fn candidates<'a>(moving: impl Iterator<Item = &'a Entry<'a>> + Clone) -> Vec<Ax
     // Keys that an optimiser has thinned still lie on a common grid; keys with jitter have a typical gap.
     let offsets = times().map(|keys| (keys.start() - start).count());
     let grid = gaps.iter().copied().chain(offsets).fold(0, greatest_common_divisor);
-    let middle = gaps.len() / 2;
-    let typical = *gaps.select_nth_unstable(middle).1;
+    let typical = typical_gap(&mut gaps);
 
     let intervals = |period: i64| u32::try_from(((end - start) + Ticks::new(period / 2)).count() / period).ok();
     let doubled =
@@ -74,10 +80,18 @@ fn candidates<'a>(moving: impl Iterator<Item = &'a Entry<'a>> + Clone) -> Vec<Ax
     counts.sort_unstable();
     counts.dedup();
 
-    let is_step = |entry: &Entry<'_>| with_track!(entry.channel, track => track.interpolation() == Interpolation::Step);
-    let mostly_steps = 2 * moving.clone().filter(|entry| is_step(entry)).count() > moving.count();
+    let steps = moving.clone().filter(|entry| interpolation(entry) == Interpolation::Step).count();
+    let mostly_steps = 2 * steps > moving.count();
     let axes = counts.into_iter().map(|count| Axis::new(start, end, count));
     axes.map(|axis| if mostly_steps { axis.stepped() } else { axis }).collect()
+}
+
+/// The mean of the gaps near the median. The median's own jitter would add up to whole frames over a long take.
+fn typical_gap(gaps: &mut [i64]) -> i64 {
+    let median = *gaps.select_nth_unstable(gaps.len() / 2).1;
+    let near = gaps.iter().filter(|&&gap| (gap - median).abs() <= median / 4);
+    let (sum, count) = near.fold((0, 0), |(sum, count), &gap| (sum + i128::from(gap), count + 1));
+    ((sum + count / 2) / count) as i64
 }
 
 fn greatest_common_divisor(a: i64, b: i64) -> i64 {

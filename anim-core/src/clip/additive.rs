@@ -45,7 +45,8 @@ impl Clip {
             let named = |error| ClipError::Track { clip: clip(), target: target.describe(self.skeleton()), error };
             subtract(channel, reference).map_err(named)?;
         }
-        Self::bake_as(fingerprint.id(self.keys.id).finish(), &raw, &self.keys.tolerance.scaled(TOLERANCE_SHARE))
+        let tolerance = self.keys.tolerance.scaled(TOLERANCE_SHARE);
+        Self::bake_as(fingerprint.id(self.keys.id).finish(), &raw, &tolerance, reference)
     }
 
     fn rest_channels(&self) -> impl Iterator<Item = Channel> {

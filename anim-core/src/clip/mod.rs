@@ -46,11 +46,13 @@ pub(crate) struct Keys {
 impl Clip {
     /// Bakes `raw` for the skeleton of `tolerance`.
     pub fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
-        Self::bake_as(raw.fingerprint().id(tolerance.skeleton().id()).finish(), raw, tolerance)
+        let skeleton = tolerance.skeleton();
+        Self::bake_as(raw.fingerprint().id(skeleton.id()).finish(), raw, tolerance, skeleton.rest())
     }
 
-    fn bake_as(id: ContentId, raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
-        let bake::Baked { rows, exact, envelope } = bake::bake(raw, tolerance)?;
+    /// The tolerance of an additive clip holds when it is added to `onto`, or to the rest pose.
+    fn bake_as(id: ContentId, raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<Arc<Self>, ClipError> {
+        let bake::Baked { rows, exact, envelope } = bake::bake(raw, tolerance, onto)?;
         let path = AnchorPath::new(tolerance.skeleton(), raw);
         let channels = raw.channels.iter().map(|channel| channel.target().property.flag()).collect();
         let (name, tolerance) = (raw.name.as_str().into(), tolerance.clone());
@@ -143,7 +145,7 @@ impl Clip {
         let tracks =
             exact.iter().map(|channel| size_of::<Channel>() + with_track!(channel, track => track.heap_bytes()));
         let markers = self.markers().map(|marker| COUNTS + size_of::<Marker>() + marker.name.capacity());
-        let fixed = 2 * COUNTS + size_of::<(Self, Keys)>() + size_of_val(&*self.cues);
+        let fixed = 2 * COUNTS + size_of::<Self>() + size_of::<Keys>() + size_of_val(&*self.cues);
         fixed + name.len() + rows.heap_bytes() + path.heap_bytes() + tracks.chain(markers).sum::<usize>()
     }
 
@@ -155,7 +157,7 @@ impl Clip {
 
     #[inline]
     pub(crate) fn sample_exact_tracks(&self, time: Ticks, pose: &mut Pose) {
-        self.keys.exact.iter().for_each(|channel| sample_exactly(channel, time, pose));
+        self.keys.exact.iter().for_each(|channel| sample_exactly(channel, time.max(Ticks::ZERO), pose));
     }
 }
 

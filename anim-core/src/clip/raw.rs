@@ -145,11 +145,18 @@ impl RawClip {
         ends.fold(self.duration.max(Ticks::ZERO), Ticks::max)
     }
 
+    /// Its channels in the order of their targets.
+    pub(crate) fn sorted_channels(&self) -> Vec<&Channel> {
+        let mut channels: Vec<_> = self.channels.iter().collect();
+        channels.sort_by_key(|channel| channel.target());
+        channels
+    }
+
     /// Of everything but the markers.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let mut fingerprint = Fingerprint::default();
         fingerprint.slice(self.name.as_bytes()).value(self.end()).value(self.kind as u8);
-        for channel in &self.channels {
+        for channel in self.sorted_channels() {
             let Target { property, index } = channel.target();
             fingerprint.value([property as u16, index]);
             with_track!(channel, track => {

@@ -15,6 +15,8 @@ const POINT: u32 = 96;
 pub(crate) struct Axis {
     start: Ticks,
     span: Ticks,
+    /// How much of the span is before time zero, where a clip starts.
+    unplayed: Ticks,
     intervals: u32,
     /// With [`POINT`] bits of fraction, rounded up so that a time on a row is never before it.
     rows_per_tick: u128,
@@ -30,14 +32,20 @@ pub(crate) struct Position {
 }
 
 impl Axis {
-    pub(crate) const STILL: Self =
-        Self { start: Ticks::ZERO, span: Ticks::ZERO, intervals: 0, rows_per_tick: 0, is_stepped: false };
+    pub(crate) const STILL: Self = Self {
+        start: Ticks::ZERO,
+        span: Ticks::ZERO,
+        unplayed: Ticks::ZERO,
+        intervals: 0,
+        rows_per_tick: 0,
+        is_stepped: false,
+    };
 
     /// `end` must be after `start`.
     pub(crate) fn new(start: Ticks, end: Ticks, intervals: u32) -> Self {
         let span = end - start;
         let rows_per_tick = (u128::from(intervals) << POINT).div_ceil(span.count() as u128);
-        Self { start, span, intervals, rows_per_tick, is_stepped: false }
+        Self { start, span, unplayed: Ticks::ZERO.max(-start), intervals, rows_per_tick, is_stepped: false }
     }
 
     pub(crate) fn stepped(self) -> Self {
@@ -48,20 +56,28 @@ impl Axis {
         self.is_stepped
     }
 
+    /// Whether every row falls exactly on a tick.
+    pub(crate) fn is_even(&self) -> bool {
+        (self.span.count() as u64).is_multiple_of(self.intervals.into())
+    }
+
     pub(crate) fn rows(&self) -> usize {
         self.intervals as usize + 1
     }
 
     pub(crate) fn times(self) -> impl Iterator<Item = Ticks> + Clone {
+        (0..self.rows()).map(move |row| self.time(row))
+    }
+
+    pub(crate) fn time(&self, row: usize) -> Ticks {
         let (intervals, span) = (u128::from(self.intervals.max(1)), self.span.count() as u128);
-        (0..=self.intervals)
-            .map(move |row| self.start + Ticks::new((span * u128::from(row)).div_ceil(intervals) as i64))
+        self.start + Ticks::new((span * row as u128).div_ceil(intervals) as i64)
     }
 
     #[inline(always)]
     pub(crate) fn locate(&self, time: Ticks) -> Position {
         const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS;
-        let ticks = (time.count() - self.start.count()).max(0).min(self.span.count());
+        let ticks = (time.count() - self.start.count()).max(self.unplayed.count()).min(self.span.count());
         let position = u128::from(ticks as u64) * self.rows_per_tick;
         let before = (position >> POINT) as usize;
         let fraction =
@@ -160,6 +176,11 @@ impl Rows {
 /// `w > -1`, and undoing it takes one division and no square root.
 pub(crate) fn project(rotation: Quat) -> [f32; 3] {
     (rotation.xyz() / (1.0 + rotation.w)).to_array()
+}
+
+/// [`project`] for a rotation that stands alone, whose sign is free.
+pub(crate) fn project_constant(rotation: [f32; 4]) -> [f32; 3] {
+    project(Quat::from_array(rotation) * if rotation[3] < 0.0 { -1.0 } else { 1.0 })
 }
 
 pub(crate) fn unproject(coordinates: [f32; 3]) -> Quat {

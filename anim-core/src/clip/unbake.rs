@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
+use std::convert::identity;
 
 use glam::{Quat, Vec3};
 
-use super::rows::{Groups, unproject};
+use super::rows::{Groups, project_constant, unproject};
 use crate::planes::{LANES, Plane, read_lane};
 use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Track};
 
@@ -11,10 +12,13 @@ impl Clip {
     pub fn to_raw(&self) -> RawClip {
         let (rows, base) = (&self.keys.rows, self.base());
         let joints = self.skeleton().joints().len();
-        let rotations = self.tracks(&rows.rotations, &base.rotations, joints, unproject, Quat::from_array);
-        let translations = self.tracks(&rows.translations, &base.translations, joints, Vec3::from, Vec3::from);
-        let scales = self.tracks(&rows.scales, &base.scales, joints, Vec3::from, Vec3::from);
-        let curves = self.tracks(&rows.curves, &base.curves, base.curves().len(), |[value]| value, |[value]| value);
+        let rotations =
+            self.tracks(&rows.rotations, &base.rotations, joints, project_constant, unproject, Quat::from_array);
+        let translations =
+            self.tracks(&rows.translations, &base.translations, joints, identity, Vec3::from, Vec3::from);
+        let scales = self.tracks(&rows.scales, &base.scales, joints, identity, Vec3::from, Vec3::from);
+        let only = |[value]: [f32; 1]| value;
+        let curves = self.tracks(&rows.curves, &base.curves, base.curves().len(), identity, only, only);
         let channels = (rotations.map(|(index, track)| Channel::Rotation(Joint(index), track)))
             .chain(translations.map(|(index, track)| Channel::Translation(Joint(index), track)))
             .chain(scales.map(|(index, track)| Channel::Scale(Joint(index), track)))
@@ -27,11 +31,12 @@ impl Clip {
         RawClip { name: self.name().into(), kind: self.kind(), duration: self.duration, channels, markers }
     }
 
-    fn tracks<T: Keyable + PartialEq, const N: usize, const P: usize>(
+    fn tracks<T: Keyable, const N: usize, const P: usize>(
         &self,
         groups: &Groups<N, P>,
         base: &[[Plane; P]],
         count: usize,
+        to_row: impl Fn([f32; P]) -> [f32; N],
         from_row: impl Fn([f32; N]) -> T,
         from_pose: impl Fn([f32; P]) -> T,
     ) -> impl Iterator<Item = (u16, Track<T>)> {
@@ -43,20 +48,21 @@ impl Clip {
         let mut constants = Vec::new();
         for group in &groups.moving {
             for (lane, index) in lanes(group.block) {
-                let mut values = (0..axis.rows()).map(|row| from_row(group.decode(self.keys.rows.row(row), lane)));
+                let decode = |row| group.decode(self.keys.rows.row(row), lane);
                 if group.moves(lane) {
                     let new = if axis.is_stepped() { Track::step } else { Track::linear };
-                    tracks.push((index as u16, new(times.clone(), values.collect()).expect(CHECKED)));
-                } else {
-                    constants.extend(values.next().map(|value| (index, value)));
+                    let values = (0..axis.rows()).map(decode).map(&from_row).collect();
+                    tracks.push((index as u16, new(times.clone(), values).expect(CHECKED)));
+                } else if decode(0) != to_row(read_lane(base, index)) {
+                    constants.push((index, from_row(decode(0))));
                 }
             }
         }
         for group in &groups.still {
-            let value = |lane: usize| from_pose(group.planes.map(|plane| plane[lane]));
-            constants.extend(lanes(group.block).map(|(lane, index)| (index, value(lane))));
+            let values = lanes(group.block).map(|(lane, index)| (index, group.planes.map(|plane| plane[lane])));
+            let changed = values.filter(|&(index, value)| value != read_lane(base, index));
+            constants.extend(changed.map(|(index, value)| (index, from_pose(value))));
         }
-        constants.retain(|&(index, value)| value != from_pose(read_lane(base, index)));
         let constant = |(index, value)| (index as u16, Track::constant(value).expect(CHECKED));
         tracks.into_iter().chain(constants.into_iter().map(constant))
     }

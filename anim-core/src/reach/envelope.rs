@@ -96,6 +96,8 @@ impl AnchorPath {
     /// A span should hold about this much travel, as a share of the skeleton's reach.
     const SPAN_TRAVEL: f32 = 0.1;
     const SPAN_LIMIT: usize = 4096;
+    /// There are no more spans than a track has keys, and these.
+    const SPARE_SPANS: usize = 64;
 
     pub(crate) fn new(skeleton: &Skeleton, raw: &RawClip) -> Self {
         let trunk = &skeleton.trunk;
@@ -114,7 +116,8 @@ impl AnchorPath {
         };
         let end = raw.end().max(Ticks::new(1));
         let count = (between(Ticks::ZERO, end).diagonal() / (Self::SPAN_TRAVEL * trunk.reach.radius)) as usize;
-        let count = count.clamp(1, Self::SPAN_LIMIT);
+        let keys = tracks.iter().map(|(track, ..)| track.times().len()).sum::<usize>() / tracks.len().max(1);
+        let count = count.clamp(1, Self::SPAN_LIMIT.min(keys + Self::SPARE_SPANS));
         let spans_per_tick = count as f64 / end.count() as f64;
         // A margin of ticks, so that rounding cannot put a time just outside its span.
         let margin = Ticks::new(2 + (end.count() >> 48));

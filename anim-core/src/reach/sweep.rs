@@ -6,6 +6,7 @@ use crate::{Bounds, Clip, Mask, PoseKind, Skeleton, Skin, Ticks};
 
 /// Rounding and the sampler's approximations can extend the reach by a little.
 const MARGIN: f32 = 1.005;
+const LARGEST_RADIUS: f32 = 1e30;
 
 /// Bounds on whatever can be made by blending, masking and adding some poses of one skeleton, without making it.
 ///
@@ -52,7 +53,7 @@ impl<'a> Sweep<'a> {
         self.is_trunk_split |= mask.splits_trunk;
     }
 
-    /// Allows for an additive pose to be added to a whole one at `weight`.
+    /// Allows for an additive pose to be added to a whole one at `weight`, from 0 to 255.
     #[inline]
     pub fn add(&mut self, weight: f32) {
         self.additions += if weight > 1.0 { u32::from(weight as u8) + 1 } else { 1 };
@@ -80,8 +81,10 @@ impl<'a> Sweep<'a> {
         let swing = (all.warp - 1.0).min(all.growth + 1.0) * (trunk.length + all.travel);
         let radius = all.growth * (reach.radius + all.slack + all.curves * reach.morphs + left_behind);
         let radius = (radius + swing + unmapped_travel) * MARGIN + (trunk.length + all.travel) * 1e-6;
-        // Overflow gives infinity or NaN, and either becomes the largest box.
-        let radius = Vec3::splat(if radius < f32::MAX { radius } else { f32::MAX });
+        // Overflow gives infinity or NaN. The radius has the trunk's length and travel in it, so it shows theirs too.
+        if !(0.0..LARGEST_RADIUS).contains(&radius) {
+            return Bounds::LARGEST;
+        }
         let shift = if self.is_trunk_split { Bounds::around([Vec3::ZERO]) } else { self.shift };
         Bounds { min: trunk.anchor + shift.min - radius, max: trunk.anchor + shift.max + radius }
     }
