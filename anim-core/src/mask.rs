@@ -14,6 +14,8 @@ pub enum MaskError {
     Name(#[from] NameError),
     #[error("the mask pattern has a quote that is not closed, or not followed by a space, at `{at}`")]
     Quote { at: String },
+    #[error("the mask pattern has a sign with no name after it, at `{at}`")]
+    LoneSign { at: String },
     #[error("the mask has {given} weights for {kind}, but the skeleton has {expected}")]
     Length { kind: &'static str, given: usize, expected: usize },
     #[error("the mask gives `{name}` the weight {weight}, which is not between 0 and 1")]

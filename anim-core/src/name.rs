@@ -27,6 +27,50 @@ fn hint(nearest: &Option<String>) -> String {
     nearest.as_ref().map_or_else(String::new, |name| format!("; the nearest is `{name}`"))
 }
 
+/// Labels by position, with an index, so that looking up all of them is not quadratic.
+#[derive(Debug)]
+pub(crate) struct Names {
+    names: Vec<String>,
+    sorted: Vec<u16>,
+}
+
+impl Names {
+    /// There are at most `u16::MAX` of `names`.
+    pub(crate) fn new(names: Vec<String>) -> Self {
+        let mut sorted: Vec<_> = (0..names.len() as u16).collect();
+        sorted.sort_unstable_by_key(|&index| &names[usize::from(index)]);
+        Self { names, sorted }
+    }
+
+    /// The position of the only label that equals `name`, if any does.
+    pub(crate) fn get(&self, kind: &'static str, name: &str) -> Option<Result<u16, NameError>> {
+        let label = |index: &u16| self[usize::from(*index)].as_str();
+        let from = &self.sorted[self.sorted.partition_point(|index| label(index) < name)..];
+        match from.partition_point(|index| label(index) == name) {
+            0 => None,
+            1 => Some(Ok(from[0])),
+            count => Some(Err(NameError::Repeated { kind, name: name.into(), count })),
+        }
+    }
+
+    /// [`get`](Self::get), with a suggestion if there is none.
+    pub(crate) fn find(&self, kind: &'static str, name: &str) -> Result<u16, NameError> {
+        self.get(kind, name).unwrap_or_else(|| Err(unknown(kind, name, self.iter().map(String::as_str))))
+    }
+}
+
+impl std::ops::Deref for Names {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.names
+    }
+}
+
+pub(crate) fn unknown<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a str>) -> NameError {
+    NameError::Unknown { kind, name: name.into(), nearest: nearest(name, names) }
+}
+
 /// The position of the only one of `names` that equals `name`.
 pub(crate) fn find<'a>(
     kind: &'static str,
@@ -37,7 +81,7 @@ pub(crate) fn find<'a>(
     match (matches.next(), matches.count()) {
         (Some((index, _)), 0) => Ok(index),
         (Some(_), others) => Err(NameError::Repeated { kind, name: name.into(), count: others + 1 }),
-        (None, _) => Err(NameError::Unknown { kind, name: name.into(), nearest: nearest(name, names) }),
+        (None, _) => Err(unknown(kind, name, names)),
     }
 }
 

@@ -2,8 +2,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::id::Fingerprint;
+use crate::name::Names;
 use crate::reach::Trunk;
-use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform, name};
+use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform};
 
 /// A joint of a [`Skeleton`]. Parents come before their children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
@@ -78,10 +79,10 @@ pub enum SkeletonError {
 pub struct Skeleton {
     id: ContentId,
     parents: Vec<Option<Joint>>,
-    names: Vec<String>,
+    pub(crate) names: Names,
     sources: Vec<u32>,
     by_source: Vec<Joint>,
-    curve_names: Vec<String>,
+    pub(crate) curve_names: Names,
     rest: Pose,
     identity: Pose,
     pub(crate) trunk: Trunk,
@@ -131,10 +132,10 @@ impl Skeleton {
             id,
             trunk: Trunk::new(&parents, &rest),
             parents,
-            names: ordered.iter().map(|(joint, _)| joint.name.clone()).collect(),
+            names: Names::new(ordered.iter().map(|(joint, _)| joint.name.clone()).collect()),
             sources,
             by_source,
-            curve_names: curves.iter().map(|curve| curve.name.clone()).collect(),
+            curve_names: Names::new(curves.iter().map(|curve| curve.name.clone()).collect()),
             rest,
             identity,
         }))
@@ -158,12 +159,12 @@ impl Skeleton {
 
     /// The only joint with this name.
     pub fn joint(&self, name: &str) -> Result<Joint, NameError> {
-        name::find("joint", name, self.names.iter().map(String::as_str)).map(|index| Joint(index as u16))
+        self.names.find("joint", name).map(Joint)
     }
 
     /// The only curve with this name.
     pub fn curve(&self, name: &str) -> Result<Curve, NameError> {
-        name::find("curve", name, self.curve_names.iter().map(String::as_str)).map(|index| Curve(index as u16))
+        self.curve_names.find("curve", name).map(Curve)
     }
 
     /// The joint that was given this [`source`](RawJoint::source) number.
@@ -211,6 +212,9 @@ impl Skeleton {
     }
 
     /// Every joint's model matrix in `pose`. This allocates; a frame uses [`Kernels::palette`](crate::Kernels::palette).
+    ///
+    /// # Panics
+    /// If `pose` is of another skeleton.
     pub fn model_matrices(&self, pose: &Pose) -> Vec<JointMatrix> {
         let mut matrices = Vec::with_capacity(self.parents.len());
         self.write_model_matrices(pose, &mut matrices);
@@ -219,6 +223,7 @@ impl Skeleton {
 
     /// Makes `matrices` what [`model_matrices`](Self::model_matrices) returns, in the memory that it has.
     pub fn write_model_matrices(&self, pose: &Pose, matrices: &mut Vec<JointMatrix>) {
+        assert!(pose.skeleton_id() == self.id, "the pose is of another skeleton");
         matrices.clear();
         for joint in self.joints() {
             let parent = self.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);

@@ -1,7 +1,7 @@
 //! The text form of a mask, as [`Mask::from_pattern`](super::Mask::from_pattern) describes it.
 
 use super::MaskError;
-use crate::{Joint, NameError, Skeleton};
+use crate::{Curve, Joint, NameError, Skeleton, name};
 
 pub(super) fn apply(
     skeleton: &Skeleton,
@@ -11,22 +11,25 @@ pub(super) fn apply(
 ) -> Result<(), MaskError> {
     let mut rest = pattern.trim_start();
     while !rest.is_empty() {
+        let piece = rest;
         let weight = if skip(&mut rest, '-') { 0.0 } else { 1.0 };
         let with_descendants = skip(&mut rest, '*');
+        if is_piece_end(rest) {
+            return Err(MaskError::LoneSign { at: piece.into() });
+        }
         let name = take_name(&mut rest)?;
-        match find_joint(skeleton, &name) {
-            Ok(root) if with_descendants => fill_subtree(skeleton, root, weight, joints),
-            Ok(joint) => joints[joint.index()] = weight,
-            Err(no_joint @ NameError::Unknown { .. }) => match skeleton.curve(&name) {
-                Ok(curve) => curves[curve.index()] = weight,
-                Err(NameError::Unknown { .. }) => return Err(no_joint.into()),
-                Err(repeated) => return Err(repeated.into()),
-            },
-            Err(repeated) => return Err(repeated.into()),
+        match find_joint(skeleton, &name).transpose()? {
+            Some(root) if with_descendants => fill_subtree(skeleton, root, weight, joints),
+            Some(joint) => joints[joint.index()] = weight,
+            None => curves[find_curve(skeleton, &name)?.index()] = weight,
         }
         rest = rest.trim_start();
     }
     Ok(())
+}
+
+fn is_piece_end(text: &str) -> bool {
+    text.chars().next().is_none_or(char::is_whitespace)
 }
 
 fn skip(text: &mut &str, sign: char) -> bool {
@@ -44,7 +47,7 @@ fn take_name(text: &mut &str) -> Result<String, MaskError> {
     while let Some((run, rest)) = text.split_once('"') {
         name.push_str(run);
         *text = rest;
-        if rest.chars().next().is_none_or(char::is_whitespace) {
+        if is_piece_end(rest) {
             return Ok(name);
         }
         if !skip(text, '"') {
@@ -55,9 +58,18 @@ fn take_name(text: &mut &str) -> Result<String, MaskError> {
     Err(MaskError::Quote { at: start.into() })
 }
 
-fn find_joint(skeleton: &Skeleton, name: &str) -> Result<Joint, NameError> {
+fn find_joint(skeleton: &Skeleton, name: &str) -> Option<Result<Joint, NameError>> {
     let by_number = || skeleton.joint_from_source(name.strip_prefix('#')?.parse().ok()?);
-    skeleton.joint(name).or_else(|error| by_number().ok_or(error))
+    match skeleton.names.get("joint", name) {
+        Some(Ok(index)) => Some(Ok(Joint(index))),
+        unusable => by_number().map(Ok).or(unusable.map(|repeated| repeated.map(Joint))),
+    }
+}
+
+/// No joint has `name`, so a suggestion may be of either kind.
+fn find_curve(skeleton: &Skeleton, name: &str) -> Result<Curve, NameError> {
+    let all = skeleton.names.iter().chain(skeleton.curve_names.iter()).map(String::as_str);
+    skeleton.curve_names.get("curve", name).unwrap_or_else(|| Err(name::unknown("joint", name, all))).map(Curve)
 }
 
 fn fill_subtree(skeleton: &Skeleton, root: Joint, weight: f32, joints: &mut [f32]) {
