@@ -24,6 +24,8 @@ impl Mesh {
     ///
     /// A vertex whose weights are all zero follows slot 0; [`unweighted_vertices`](Self::unweighted_vertices) counts them.
     pub fn new(mut raw: RawMesh) -> Result<Arc<Self>, MeshError> {
+        // First, because changes to one vertex can overflow when summed.
+        raw.morph_targets.iter_mut().for_each(merge_deltas);
         raw.check()?;
         if raw.normals.is_empty() {
             raw.normals = raw.computed_normals();
@@ -40,7 +42,6 @@ impl Mesh {
             }
             normalize(influences);
         }
-        raw.morph_targets.iter_mut().for_each(merge_deltas);
         Ok(Arc::new(Self {
             id: fingerprint(&raw),
             unweighted,

@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 /// How much one slot of a palette moves a vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -113,15 +113,15 @@ impl RawMesh {
 
     /// Each vertex's normal, from the triangles around it weighted by their areas.
     pub fn computed_normals(&self) -> Vec<Vec3> {
-        let mut normals = vec![Vec3::ZERO; self.positions.len()];
+        let mut normals = vec![DVec3::ZERO; self.positions.len()];
         for corners in self
             .triangles
             .iter()
             .filter(|corners| corners.iter().all(|&vertex| (vertex as usize) < self.positions.len()))
         {
-            let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize]);
+            let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize].as_dvec3());
             corners.iter().for_each(|&vertex| normals[vertex as usize] += (b - a).cross(c - a));
         }
-        normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect()
+        normals.into_iter().map(|normal| normal.normalize_or(DVec3::Y).as_vec3()).collect()
     }
 }
