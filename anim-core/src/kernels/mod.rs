@@ -74,8 +74,8 @@ impl Kernels {
         }
     }
 
-    /// Applies the additive pose `delta` to `pose` by `weight` times the mask. A weight above 1 exaggerates it, and
-    /// costs in proportion.
+    /// Applies the additive pose `delta` to `pose` by `weight`, from 0 to 255, times the mask. A weight above 1
+    /// exaggerates it, and costs in proportion.
     ///
     /// # Panics
     /// If the poses and the mask are not all for one skeleton.

@@ -97,3 +97,34 @@ pub(super) fn unproject<S: Simd>(simd: S, [x, y, z]: [Floats<S>; 3]) -> Quats<S>
     let scale = splat(simd, 2.0) / ((x * x + y * y) + (z * z + 1.0));
     [x * scale, y * scale, z * scale, scale - 1.0]
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use glam::{DMat3, DQuat, Quat};
+
+    use super::*;
+
+    fn series_slerp<S: Simd>(simd: S, from: Quat, to: Quat, fraction: f32) -> Quat {
+        let [from, to] = [from, to].map(|end| end.to_array().map(|number| splat(simd, number)));
+        Quat::from_array(Slerp::at(simd, splat(simd, fraction)).between(simd, from, to).map(|lanes| lanes[0]))
+    }
+
+    #[test]
+    fn slerp_error_bounds_the_series() {
+        const ROUNDING: f64 = 2e-6;
+        // A quaternion's length matters most at half a turn from the identity, so the arcs start all round.
+        for (start, degrees) in (0..360).step_by(15).flat_map(|start| (0..180).map(move |degrees| (start, degrees))) {
+            let along =
+                |share: f64| DQuat::from_rotation_z((f64::from(start) + f64::from(degrees) * share).to_radians());
+            let (from, to) = (along(0.0).as_quat(), along(1.0).as_quat());
+            let bound = f64::from(slerp_error(from.dot(to).abs()));
+            for fraction in (0..=20).map(|step| step as f32 / 20.0) {
+                let actual = dispatch!(Level::new(), simd => series_slerp(simd, from, to, fraction));
+                let error =
+                    (DMat3::from_quat(actual.as_dquat()) - DMat3::from_quat(along(fraction.into()))).x_axis.length();
+                assert!(error <= bound + ROUNDING, "{error} is over {bound} at {fraction} of {degrees} degrees");
+            }
+        }
+    }
+}

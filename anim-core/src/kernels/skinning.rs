@@ -13,7 +13,7 @@ use crate::JointMatrix;
 pub struct SkinnedVertex {
     /// Where it is.
     pub position: Vec3,
-    /// Of unit length, and right under any scale. Where its joints are scaled to nothing, it is the mesh's own.
+    /// Of unit length, and right under any scale up to 1e9. Where its joints are scaled below 1e-9, it is the mesh's own.
     pub normal: Vec3,
 }
 
