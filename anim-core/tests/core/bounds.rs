@@ -111,6 +111,21 @@ fn a_mask_may_take_the_root_from_one_clip_and_the_hips_from_another() {
 }
 
 #[test]
+fn the_root_stays_behind_when_the_hips_travel_and_swings_them_when_it_turns() {
+    let model = biped(at(0.0, 5.0, 0.0));
+    let (root, hips) = (nth(model.skeleton(), 0), nth(model.skeleton(), 1));
+    for channel in [
+        Channel::Translation(hips, held(Vec3::X * 50.0)),
+        Channel::Rotation(root, held(turn(Vec3::Z, 30.0))),
+        Channel::Rotation(root, held(turn(Vec3::Z, 180.0))),
+        Channel::Scale(root, held(Vec3::splat(-2.0))),
+    ] {
+        let clip = bake(model.skeleton(), [channel]);
+        assert_contains(&model, &swept(&model, &[&clip], Ticks::ZERO), &sample(&clip, Ticks::ZERO));
+    }
+}
+
+#[test]
 fn hips_hidden_at_rest_may_be_shown() {
     let model = biped(scaled(Vec3::ZERO));
     let show = bake(model.skeleton(), [Channel::Scale(nth(model.skeleton(), 1), held(Vec3::splat(3.0)))]);

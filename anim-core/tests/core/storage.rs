@@ -77,6 +77,12 @@ fn a_take_so_long_that_its_times_jitter_stays_accurate_and_small() {
 }
 
 #[test]
+fn times_written_to_four_decimals_get_one_row_for_each_key() {
+    let times = KeyTimes::new((0..=3000).map(|frame| (f64::from(frame) / 30.0 * 1e4).round() / 1e4)).unwrap();
+    assert_rows(&starfish(2, 2), &times, 6);
+}
+
+#[test]
 fn thinned_keys_become_rows() {
     let (skeleton, mut random) = (starfish(5, 8), Random::new(5));
     let raw = swinging(&skeleton, 20.0, |swing| {
