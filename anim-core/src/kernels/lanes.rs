@@ -65,11 +65,17 @@ pub(super) fn store_all<S: Simd, const N: usize>(vectors: [Floats<S>; N], planes
 
 /// Rearranges each group of four lanes. With constant `lanes`, this compiles to one shuffle.
 #[inline(always)]
-pub(super) fn swizzle<S: Simd, V: SimdBase<S, Element = f32>>(simd: S, vector: V, lanes: [u32; 4]) -> V {
+fn swizzle<S: Simd>(simd: S, vector: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
     let bytes: [u8; 16] =
         bytemuck::cast(unrolled!(i in [0, 1, 2, 3] => (lanes[i] * 0x0404_0404 + 0x0302_0100).to_le()));
     let table: [u8; 64] = bytemuck::cast([bytes; 4]);
-    vector.swizzle_dyn_within_blocks(V::ByteVector::from_slice(simd, &table[..V::ByteVector::LEN]))
+    vector.swizzle_dyn_within_blocks(S::u8s::from_slice(simd, &table[..S::u8s::LEN]))
+}
+
+/// Fills each group of four lanes with one of them.
+#[inline(always)]
+pub(super) fn spread<S: Simd>(simd: S, vector: Floats<S>, lane: usize) -> Floats<S> {
+    if Floats::<S>::LEN == 4 { splat(simd, vector[lane]) } else { swizzle(simd, vector, [lane as u32; 4]) }
 }
 
 /// Within each group of four lanes, picks two lanes of `a` and then two of `b`. This too is one shuffle.

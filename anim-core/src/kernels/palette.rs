@@ -1,10 +1,10 @@
 //! From one pose to its palette. Local matrices are made a vector of joints at a time; the hierarchy is then walked
-//! one joint at a time, with a whole matrix in one vector.
+//! one joint at a time, with as many rows of its matrix in a vector as fit.
 
-use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Tiles, load_all, splat, starts_within, swizzle, unrolled};
+use super::lanes::{Floats, Tiles, load, load_all, splat, spread, starts_within, store, unrolled};
 use super::walk::Walk;
 use crate::planes::{LANES, Plane};
 use crate::transform::matrix_rows;
@@ -42,43 +42,53 @@ pub(super) fn palette<S: Simd>(simd: S, walk: &Walk, pose: &Pose, scratch: &mut 
     }
     let quads: &[[f32; 4]] = bytemuck::cast_slice(locals);
     // Were the compiler to see the value, it would trade one blend for each joint for one for each product.
-    let nothing = f32x16::splat(simd, std::hint::black_box(-0.0));
-    let mut model = Left::new(simd, f32x16::load_array_ref(simd, &models[0].0), nothing);
+    let nothing = splat(simd, std::hint::black_box(-0.0));
+    let mut model = Left::new(simd, &models[0], nothing);
     for (index, turn) in walk.turns.iter().enumerate() {
         if turn.parent as usize != index {
-            model = Left::new(simd, f32x16::load_array_ref(simd, &models[turn.parent as usize].0), nothing);
+            model = Left::new(simd, &models[turn.parent as usize], nothing);
         }
         let rows = &quads[turn.quad as usize..turn.quad as usize + 2 * LANES + 1];
-        let rows = model.times(simd, [&rows[0], &rows[LANES], &rows[2 * LANES]]);
-        rows.store_array(&mut models[index + 1].0);
-        model = Left::new(simd, rows, nothing);
+        let own = &mut models[index + 1];
+        model.times(simd, [&rows[0], &rows[LANES], &rows[2 * LANES]], own);
+        model = Left::new(simd, own, nothing);
         if let Some(out) = out.get_mut(usize::from(turn.slot)) {
-            let out: &mut [f32; 12] = bytemuck::cast_mut(out);
-            let (front, back) = model.times(simd, turn.inverse_bind.0.each_ref()).split();
-            front.store_slice(&mut out[..8]);
-            back.split().0.store_slice(&mut out[8..]);
+            let mut product = Plane::ZERO;
+            model.times(simd, turn.inverse_bind.0.each_ref(), &mut product);
+            out.0.as_flattened_mut().copy_from_slice(&product.0[..12]);
         }
     }
 }
 
-/// A matrix ready to be the left side of products: each column is spread along the rows of one vector.
+/// A matrix ready to be the left side of products. Its three rows lie side by side in one, two or three vectors.
 #[derive(Clone, Copy)]
-struct Left<S: Simd> {
-    axes: [f32x16<S>; 3],
+struct Left<S: Simd>([Rows<S>; 3]);
+
+#[derive(Clone, Copy)]
+struct Rows<S: Simd> {
+    /// Each of the first three columns, spread along its row.
+    axes: [Floats<S>; 3],
     /// With -0 in the other columns, which adds nothing even to -0.
-    translation: f32x16<S>,
+    translation: Floats<S>,
 }
 
 impl<S: Simd> Left<S> {
+    const VECTORS: usize = 12_usize.div_ceil(Floats::<S>::LEN);
+
     #[inline(always)]
-    fn new(simd: S, rows: f32x16<S>, nothing: f32x16<S>) -> Self {
-        let translation = mask32x16::from_bitmask(simd, 0x8888).select(rows, nothing);
-        Self { axes: unrolled!(i in [0, 1, 2] => swizzle(simd, rows, [i as u32; 4])), translation }
+    fn new(simd: S, matrix: &Plane, nothing: Floats<S>) -> Self {
+        Self(unrolled!(vector in [0, 1, 2] => {
+            let rows = load(simd, &matrix.0, vector.min(Self::VECTORS - 1) * Floats::<S>::LEN);
+            let translation = S::mask32s::from_bitmask(simd, 0x8888).select(rows, nothing);
+            Rows { axes: unrolled!(i in [0, 1, 2] => spread(simd, rows, i)), translation }
+        }))
     }
 
     #[inline(always)]
-    fn times(&self, simd: S, right: [&[f32; 4]; 3]) -> f32x16<S> {
-        let rows = unrolled!(i in [0, 1, 2] => f32x16::block_splat(f32x4::load_array_ref(simd, right[i])));
-        (self.axes[0] * rows[0] + self.translation) + (self.axes[1] * rows[1] + self.axes[2] * rows[2])
+    fn times(&self, simd: S, right: [&[f32; 4]; 3], out: &mut Plane) {
+        let [x, y, z] = unrolled!(i in [0, 1, 2] => Floats::<S>::block_splat(SimdBase::from_slice(simd, right[i])));
+        for (vector, Rows { axes, translation }) in self.0[..Self::VECTORS].iter().enumerate() {
+            store::<S>((axes[0] * x + *translation) + (axes[1] * y + axes[2] * z), out, vector * Floats::<S>::LEN);
+        }
     }
 }

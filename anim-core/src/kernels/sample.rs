@@ -111,14 +111,18 @@ fn keys<S: Simd, const N: usize>(
     let starts = S::u8s::block_splat(SimdBase::from_slice(simd, &group.starts));
     let shuffle =
         starts.swizzle_dyn_within_blocks(bytes_at(simd, &LANE_OF_BYTE, lane)) + bytes_at(simd, &PLACE_OF_BYTE, lane);
-    let bytes = if S::u8s::LEN == 32 {
+    let bytes = if S::u8s::LEN == 16 {
+        // Four loads are as quick as a byte shuffle, which SSE2 lacks.
+        let quads = unrolled!(i in [0, 1, 2, 3] => *from(lane + i).first_chunk::<4>().expect("the window is longer"));
+        S::u8s::from_slice(simd, quads.as_flattened())
+    } else if S::u8s::LEN == 32 {
         // AVX2 shuffles bytes cheaply only within each half of a vector, so each half gets a load of its own.
         let [low, high] = unrolled!(half in [0, 1] => u8x16::from_slice(simd, &from(lane + 4 * half)[..16]));
         let halves = S::u8s::from_slice(simd, low.combine(high).as_slice());
         halves
             .swizzle_dyn_within_blocks(shuffle - starts.swizzle_dyn_within_blocks(bytes_at(simd, &QUAD_OF_BYTE, lane)))
     } else {
-        S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]).swizzle_dyn(shuffle - start(lane))
+        S::u8s::from_slice(simd, &from(lane)[..S::u8s::LEN]).swizzle_dyn(shuffle)
     };
     let masks = S::u32s::from_slice(simd, &group.masks[lane..][..S::u32s::LEN]);
     (bytes.bitcast::<S::u32s>() & masks).bitcast::<S::i32s>().to_float()
