@@ -86,12 +86,15 @@ pub(crate) fn find<'a>(
 }
 
 fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
-    let name = name.to_lowercase();
+    // Edit distance is quadratic, and a file can hold names of any length.
+    let fold = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let name = fold(name);
     let scored = names.filter(|candidate| !candidate.is_empty()).map(|candidate| {
-        let lower = candidate.to_lowercase();
+        let lower = fold(candidate);
         // `Walk` should find `Walk_Loop`, and `Hips` should find `mixamorig:Hips`.
         let bonus = if lower.contains(&name) { 1.0 } else { 0.0 };
-        (strsim::sorensen_dice(&name, &lower) + strsim::jaro(&name, &lower) + bonus, candidate)
+        let likeness = strsim::normalized_damerau_levenshtein(&name, &lower) + strsim::jaro(&name, &lower);
+        (likeness + strsim::sorensen_dice(&name, &lower) / 2.0 + bonus, candidate)
     });
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate.into())
 }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::Nodes;
+use super::{Node, Nodes};
 use crate::handle::NodeKey;
 use crate::{Graph, WiringError};
 
@@ -13,17 +13,19 @@ const LIMIT: u16 = Graph::DEPTH_LIMIT as u16;
 const UNVISITED: u16 = 0;
 const VISITING: u16 = u16::MAX;
 
-/// Heights being worked out afresh, by key index, as if one node had other inputs.
+/// New heights, by key index, for a graph in which one node may have extra inputs.
 struct Survey<'a> {
     nodes: &'a Nodes,
-    change: Option<(NodeKey, &'a [NodeKey])>,
-    heights: SmallVec<[u16; 256]>,
+    extra: Option<(NodeKey, &'a [NodeKey])>,
+    /// With this, no node is lowered, and those no higher than it are not looked at.
+    floor: Option<u16>,
+    heights: &'a mut [u16],
 }
 
 impl Graph {
     pub(super) fn height_for_new_node(&mut self, inputs: &[NodeKey]) -> Result<u16, WiringError> {
         if self.height_above(inputs) > LIMIT {
-            self.survey_heights(None)?;
+            self.settle_heights()?;
         }
         Some(self.height_above(inputs)).filter(|&height| height <= LIMIT).ok_or(WiringError::TooDeep)
     }
@@ -31,10 +33,20 @@ impl Graph {
     /// Makes the heights right for `key` to gain `inputs`, unless that would close a cycle or pass the limit.
     #[inline]
     pub(super) fn raise_above(&mut self, key: NodeKey, inputs: &[NodeKey]) -> Result<(), WiringError> {
-        if self.height_above(inputs) <= self.nodes[key].info.height {
+        let height = self.nodes[key].info.height;
+        if self.height_above(inputs) <= height {
             return Ok(());
         }
-        self.survey_heights(Some((key, inputs)))
+        // Only what is higher than `key` can be above it. If that seems too deep, the bounds may just be loose.
+        match self.survey(Some((key, inputs)), Some(height)) {
+            Err(WiringError::TooDeep) => self.survey(Some((key, inputs)), None),
+            result => result,
+        }
+    }
+
+    /// Sets the least heights that are right.
+    pub(super) fn settle_heights(&mut self) -> Result<(), WiringError> {
+        self.survey(None, None)
     }
 
     #[inline]
@@ -42,40 +54,45 @@ impl Graph {
         inputs.iter().map(|&input| self.nodes[input].info.height).max().unwrap_or(0) + 1
     }
 
-    /// Sets the least heights that would be right if a node also had some extra inputs.
-    pub(super) fn survey_heights(&mut self, extra: Option<(NodeKey, &[NodeKey])>) -> Result<(), WiringError> {
-        let heights = SmallVec::from_elem(UNVISITED, self.nodes.keys().last().map_or(0, |key| key.index() + 1));
-        let mut survey = Survey { nodes: &self.nodes, change: extra, heights };
+    fn survey(&mut self, extra: Option<(NodeKey, &[NodeKey])>, floor: Option<u16>) -> Result<(), WiringError> {
+        let mut heights = SmallVec::<[u16; 256]>::new();
+        heights.resize(self.nodes.capacity() + 1, UNVISITED);
+        let mut survey = Survey { nodes: &self.nodes, extra, floor, heights: &mut heights };
         // The changed node goes first, so that a long cycle is reported as a cycle and not as depth.
-        for key in extra.map(|(key, _)| key).into_iter().chain(self.nodes.keys()) {
-            survey.height(key, 0)?;
+        if let Some((key, _)) = extra {
+            survey.measure(key, &self.nodes[key], 0)?;
         }
-        let heights = survey.heights;
-        self.nodes.iter_mut().for_each(|(key, node)| node.info.height = heights[key.index()]);
+        for (key, node) in &self.nodes {
+            survey.height(key, node, 0)?;
+        }
+        for (key, node) in self.nodes.iter_mut().filter(|(key, _)| heights[key.index()] != UNVISITED) {
+            node.info.height = heights[key.index()];
+        }
         Ok(())
     }
 }
 
 impl Survey<'_> {
-    #[inline]
-    fn height(&mut self, key: NodeKey, depth: u16) -> Result<u16, WiringError> {
+    #[inline(always)]
+    fn height(&mut self, key: NodeKey, node: &Node, depth: u16) -> Result<u16, WiringError> {
         match self.heights[key.index()] {
-            UNVISITED => self.measure(key, depth),
+            UNVISITED if self.floor.is_some_and(|floor| node.info.height <= floor) => Ok(node.info.height),
+            UNVISITED => self.measure(key, node, depth),
             VISITING => Err(WiringError::Cycle),
             height => Ok(height),
         }
     }
 
-    fn measure(&mut self, key: NodeKey, depth: u16) -> Result<u16, WiringError> {
+    fn measure(&mut self, key: NodeKey, node: &Node, depth: u16) -> Result<u16, WiringError> {
         if depth > LIMIT {
             return Err(WiringError::TooDeep);
         }
         self.heights[key.index()] = VISITING;
-        let extra = self.change.filter(|&(changed, _)| changed == key).map_or(&[][..], |(_, inputs)| inputs);
-        let mut height = 1;
-        for inputs in [extra, &self.nodes[key].inputs] {
+        let extra = self.extra.filter(|&(changed, _)| changed == key).map_or(&[][..], |(_, inputs)| inputs);
+        let mut height = self.floor.map_or(1, |_| node.info.height);
+        for inputs in [extra, &node.inputs] {
             for &input in inputs {
-                height = height.max(self.height(input, depth + 1)? + 1);
+                height = height.max(self.height(input, &self.nodes[input], depth + 1)? + 1);
             }
         }
         self.heights[key.index()] = height;

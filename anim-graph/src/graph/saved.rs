@@ -79,7 +79,7 @@ impl Graph {
                 return Err("it lists an output twice".into());
             }
         }
-        self.survey_heights(None).map_err(|cause| format!("for one of its controllers, {cause}"))?;
+        self.settle_heights().map_err(|cause| format!("for one of its controllers, {cause}"))?;
         let (mut serials, mut stamps) = (HashSet::new(), HashSet::new());
         for (key, node) in &self.nodes {
             let signature = node.controller.signature(&Inputs { nodes: &self.nodes, keys: &node.inputs });
