@@ -15,6 +15,7 @@ mod kernels;
 #[cfg(feature = "mannequin")]
 mod mannequin;
 mod mask;
+mod material;
 mod mesh;
 mod model;
 mod name;
@@ -40,10 +41,11 @@ pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
+pub use material::{AlphaMode, EncodedImage, Filter, Material, Sides, Texture, Wrap};
 pub use mesh::{Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh};
 pub use model::{Model, ModelError, RawModel};
 pub use name::NameError;
-pub use part::{Material, Part};
+pub use part::Part;
 pub use pose::Pose;
 #[doc(hidden)]
 pub use prefetch::prefetch;

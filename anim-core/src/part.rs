@@ -1,22 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec4;
-
-use crate::{Joint, Mesh, Skin, SkinError};
-
-/// How a surface looks. The runtime only carries this to a renderer.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    /// Linear RGBA.
-    pub base_color: Vec4,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { base_color: Vec4::ONE }
-    }
-}
+use crate::{Joint, Material, Mesh, Skin, SkinError};
 
 /// A mesh in its place in a model.
 ///

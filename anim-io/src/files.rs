@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::error::{Result, check_limit};
 use crate::{Cause, LoadError, Loader};
 
-/// Where the files that a model links to, such as a glTF's buffers, may be.
+/// Where the files that a model links to, such as a glTF's buffers and images, may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PathPolicy {
     /// In the model's folder or below it, once symbolic links are followed.

@@ -58,7 +58,8 @@ impl<'a> Buffers<'a> {
         bytes.get(..length).ok_or_else(truncated).at(index)
     }
 
-    fn load(&self, uri: &str) -> Result<Rc<Vec<u8>>> {
+    /// The bytes that the URI of a buffer or an image gives.
+    pub(super) fn load(&self, uri: &str) -> Result<Rc<Vec<u8>>> {
         match scheme(uri) {
             Some(scheme) if scheme.eq_ignore_ascii_case("data") => decode_data(uri).map(Rc::new),
             Some(_) => Err(unsupported(format!("`{uri}` is a URL; only paths and `data:` URIs are read"))),

@@ -5,6 +5,7 @@ mod animation;
 mod buffers;
 mod container;
 mod extensions;
+mod materials;
 mod morph;
 mod parts;
 mod primitive;

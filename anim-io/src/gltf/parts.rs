@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use anim_core::{JointMatrix, Material, Mesh, Part, Skin};
-use glam::Vec4;
+use anim_core::{JointMatrix, Mesh, Part, Skin};
 
+use super::materials::Materials;
 use super::primitive::{self, Binding};
-use super::schema::{self, Document, Index, Primitive};
+use super::schema::{self, Document, Index};
 use super::{Reader, Rig, Scene};
 use crate::error::{Locate, Result, invalid};
 
@@ -16,6 +16,7 @@ use crate::error::{Locate, Result, invalid};
 pub(super) fn read(reader: &mut Reader<'_>, scene: &Scene, rig: &Rig) -> Result<(Vec<Part>, Option<Arc<Skin>>)> {
     let document = reader.document;
     let mut meshes = HashMap::new();
+    let mut materials = Materials::default();
     let mut rigid_nodes = Vec::new();
     let mut parts = Vec::new();
     for &(node_index, mesh_index) in &scene.meshes {
@@ -46,7 +47,7 @@ pub(super) fn read(reader: &mut Reader<'_>, scene: &Scene, rig: &Rig) -> Result<
                 }
                 (scene.skins.len(), rigid_nodes.len() - 1)
             };
-            let material = material(document, primitive).via("material").at(place)?;
+            let material = materials.read(reader, primitive.material).via("material").at(place)?;
             parts.push(Part { node, surface, mesh, skin, first_slot, first_morph, material });
         }
     }
@@ -61,13 +62,4 @@ fn check_slots(document: &Document, mesh: &Mesh, skin: Index<schema::Skin>) -> R
         return Err(invalid(format!("a vertex follows joint {}, but {skin} has only {joints}", needed - 1)));
     }
     Ok(())
-}
-
-fn material(document: &Document, primitive: &Primitive) -> Result<Material> {
-    let Some(index) = primitive.material else { return Ok(Material::default()) };
-    match index.find(&document.materials)?.pbr_metallic_roughness.base_color_factor.map(Vec4::from) {
-        Some(base_color) if base_color.is_finite() => Ok(Material { base_color }),
-        Some(_) => Err(invalid("the base colour is not finite")).at(index),
-        None => Ok(Material::default()),
-    }
 }

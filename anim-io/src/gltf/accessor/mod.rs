@@ -13,7 +13,7 @@ use crate::error::{Locate, Result, check_limit, invalid};
 
 pub(super) struct Accessors<'a> {
     document: &'a Document,
-    buffers: Buffers<'a>,
+    pub(super) buffers: Buffers<'a>,
     budget: &'a Budget,
 }
 

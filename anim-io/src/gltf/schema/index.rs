@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, Unexpected, Visitor};
 
-use super::{Accessor, Animation, Buffer, BufferView, Material, Mesh, Node, Sampler, Scene, Skin};
+use super::{Accessor, Animation, Buffer, BufferView, Image, Material, Mesh, Node, Sampler, Scene, Skin, Texture, TextureSampler};
 use crate::error::{Result, invalid};
 
 /// A count, size or code. glTF allows `1.0` and `1e2` for these, which serde's own integers refuse.
@@ -64,7 +64,8 @@ macro_rules! listed {
 
 listed!(
     Accessor => "accessors", Animation => "animations", Buffer => "buffers", BufferView => "bufferViews",
-    Material => "materials", Mesh => "meshes", Node => "nodes", Sampler => "samplers", Scene => "scenes", Skin => "skins"
+    Image => "images", Material => "materials", Mesh => "meshes", Node => "nodes", Sampler => "samplers",
+    Scene => "scenes", Skin => "skins", Texture => "textures", TextureSampler => "samplers"
 );
 
 /// A position in a list of `T`, which may be past its end. It prints as a place, such as `nodes[3]`.

@@ -2,12 +2,14 @@
 
 mod data;
 mod index;
+mod shading;
 
 use std::collections::BTreeMap;
 
 pub(super) use data::{Accessor, Buffer, BufferView, ComponentType, ElementType, Sparse};
 pub(super) use index::{Index, Listed, Whole};
 use serde::Deserialize;
+pub(super) use shading::{AlphaMode, Image, Material, Texture, TextureInfo, TextureSampler};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +28,12 @@ pub(super) struct Document {
     pub(super) meshes: Vec<Mesh>,
     #[serde(default)]
     pub(super) materials: Vec<Material>,
+    #[serde(default)]
+    pub(super) textures: Vec<Texture>,
+    #[serde(default)]
+    pub(super) images: Vec<Image>,
+    #[serde(default)]
+    pub(super) samplers: Vec<TextureSampler>,
     #[serde(default)]
     pub(super) animations: Vec<Animation>,
     #[serde(default)]
@@ -115,18 +123,6 @@ impl TryFrom<Whole> for Mode {
             _ => Err(format!("{code} is not a primitive mode")),
         }
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Material {
-    pub(super) pbr_metallic_roughness: MetallicRoughness,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct MetallicRoughness {
-    pub(super) base_color_factor: Option<[f32; 4]>,
 }
 
 #[derive(Default, Deserialize)]
