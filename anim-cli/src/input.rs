@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_graph::{Clip, Model};
+use anim_graph::{AnyHandle, Clip, Graph, InterpolatorController, Model, PoseController};
 use anim_io::{Cause, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
 
@@ -16,7 +16,7 @@ pub(crate) struct Reading {
     /// How far baking may move a vertex, as a fraction of the model's size
     #[arg(long, value_name = "FRACTION", default_value_t = anim_graph::Tolerance::DEFAULT_FRACTION)]
     tolerance: f32,
-    /// Let the file refer to buffers outside its own folder
+    /// Let the file refer to buffers and images outside its own folder
     #[arg(long)]
     allow_outside_paths: bool,
 }
@@ -46,4 +46,12 @@ pub(crate) fn clip(model: &Model, index_or_name: &str) -> Result<Arc<Clip>> {
         Err(_) => model.clip(index_or_name)?,
     };
     Ok(found.clone())
+}
+
+/// Adds a controller that plays `clip` once or, with no clip, holds the rest pose.
+pub(crate) fn source(graph: &mut Graph, model: &Model, clip: Option<&Arc<Clip>>) -> Result<AnyHandle> {
+    Ok(match clip {
+        Some(clip) => graph.add(InterpolatorController::once(clip))?.any(),
+        None => graph.add(PoseController::at_rest(model.skeleton()))?.any(),
+    })
 }

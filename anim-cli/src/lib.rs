@@ -1,8 +1,11 @@
 //! The `anim` command. It is a library only so that the benchmarks can run the same workloads.
 
 mod commands;
+mod gpu;
 mod input;
 mod output;
+mod picture;
+mod render;
 pub mod workload;
 
 pub use commands::main;

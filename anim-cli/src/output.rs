@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 /// The choice between text and JSON.
@@ -15,6 +16,10 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub(crate) fn print(&self, report: &(impl Serialize + fmt::Display)) -> Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         let written = if self.json {
@@ -42,4 +47,11 @@ pub(crate) fn plain(text: &str) -> String {
 pub(crate) fn note(label: &str, message: &str) {
     // With standard error closed, there is nobody to tell.
     let _ = writeln!(io::stderr(), "{label}: {}", plain(message));
+}
+
+/// A bar that counts `frames`. It shows only on a terminal, and goes when it is dropped.
+pub(crate) fn progress_bar(activity: &'static str, frames: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} frames, {eta} left");
+    let bar = ProgressBar::new(frames as u64).with_style(style.expect("the template is valid"));
+    bar.with_message(activity).with_finish(ProgressFinish::AndClear)
 }

@@ -177,19 +177,22 @@ fn seek_anywhere(clock: &mut InterpolatorController, random: &mut fastrand::Rng)
     Ok(clock.set_time(clock.clip().duration().scaled(random.f32()))?)
 }
 
+/// Where each skin's palette starts among the matrices of a character that wears them all.
+pub(crate) fn palette_starts(model: &Model) -> Vec<usize> {
+    let lengths = model.skins().iter().map(|skin| skin.joints().len());
+    lengths.scan(0, |end, len| Some(std::mem::replace(end, *end + len))).collect()
+}
+
 /// Skins every vertex of every character of a crowd that wears all of one model's skins.
 pub struct Skinner<'a> {
     model: &'a Model,
-    /// Where each skin's palette starts among a character's matrices.
     starts: Vec<usize>,
 }
 
 impl<'a> Skinner<'a> {
     /// A skinner for the meshes of `model`, at their resting morph weights.
     pub fn new(model: &'a Model) -> Result<Self> {
-        let lengths = model.skins().iter().map(|skin| skin.joints().len());
-        let skinner =
-            Self { model, starts: lengths.scan(0, |end, len| Some(std::mem::replace(end, *end + len))).collect() };
+        let skinner = Self { model, starts: palette_starts(model) };
         if skinner.vertices() == 0 {
             bail!("the model has no vertices to skin");
         }

@@ -1,5 +1,6 @@
 mod crowd;
 mod info;
+mod render;
 mod sample;
 
 use std::process::ExitCode;
@@ -8,7 +9,7 @@ use clap::{Parser, Subcommand};
 
 use crate::output::note;
 
-/// Inspect, sample and run animated glTF models.
+/// Inspect, sample, run and draw animated glTF models.
 #[derive(Parser)]
 #[command(name = "anim", version, after_help = "Exits with 0 on success, 1 on bad input and 2 on wrong usage.")]
 struct Arguments {
@@ -21,6 +22,7 @@ enum Command {
     Info(info::Info),
     Sample(sample::Sample),
     Crowd(crowd::RunCrowd),
+    Render(render::Render),
 }
 
 /// Runs the command that the process was started with.
@@ -29,6 +31,7 @@ pub fn main() -> ExitCode {
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Crowd(command) => command.run(),
+        Command::Render(command) => command.run(),
     };
     result.inspect_err(|error| note("error", &format!("{error:#}"))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anim_graph::{AnyHandle, Bounds, Evaluator, Graph, InterpolatorController, Model, PoseController};
+use anim_graph::{AnyHandle, Bounds, Evaluator, Graph, Model};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
@@ -73,10 +73,7 @@ impl Sample {
         let model = self.reading.load(Some(&self.file))?;
         let clip = self.clip.as_deref().map(|clip| input::clip(&model, clip)).transpose()?;
         let mut graph = Graph::new();
-        let source = match &clip {
-            Some(clip) => graph.add(InterpolatorController::once(clip))?.any(),
-            None => graph.add(PoseController::at_rest(model.skeleton()))?.any(),
-        };
+        let source = input::source(&mut graph, &model, clip.as_ref())?;
         let mut evaluator = Evaluator::new();
         let sample = |&time: &f32| {
             graph.set_time(source, time).context("--time")?;

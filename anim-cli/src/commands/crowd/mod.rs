@@ -1,16 +1,21 @@
-use std::fmt;
+mod graphics;
+mod report;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anim_graph::{Crowd, JointMatrix, Kernels, SimdLevel};
+use anim_gpu::Palettes;
+use anim_graph::{Crowd, JointMatrix, Kernels, Model, SimdLevel};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
+use graphics::{Graphics, GpuUse};
+use report::{PictureReport, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::gpu::Gpu;
 use crate::input::{self, Reading};
-use crate::output::Format;
+use crate::output::{Format, progress_bar};
+use crate::picture::{PictureFile, Throng, Wardrobe};
 use crate::workload::{Cast, Director, Skinner, Workload};
 
 /// The most palette memory that a crowd may ask for.
@@ -47,6 +52,12 @@ pub(super) struct RunCrowd {
     /// The instructions to use [default: the fastest that the processor has]
     #[arg(long, value_name = "LEVEL", value_parser = simd_level())]
     simd: Option<SimdLevel>,
+    /// Whether each frame includes the upload [default: upload, if there is an adapter]
+    #[arg(long, value_enum)]
+    gpu: Option<GpuUse>,
+    /// Where to save a picture of the last frame [default: crowd.png, or none with --gpu off or --json]
+    #[arg(long, value_name = "OUT.png")]
+    picture: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -55,22 +66,6 @@ pub(super) struct RunCrowd {
 
 fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
     PossibleValuesParser::new(["sse2", "sse4.2", "avx2", "avx512", "neon"]).try_map(|name| name.parse())
-}
-
-#[derive(Serialize)]
-struct Report {
-    count: u32,
-    frames: u32,
-    threads: usize,
-    simd: &'static str,
-    /// Advancing, evaluating and any upload.
-    ms_per_frame: f64,
-    ns_per_character: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ns_per_vertex: Option<f64>,
-    bytes_per_character: usize,
-    palette_bytes_per_character: usize,
-    checksum: String,
 }
 
 impl RunCrowd {
@@ -91,46 +86,78 @@ impl RunCrowd {
             "{} such characters need {needed} bytes of palettes, past the limit of {PALETTE_LIMIT}",
             self.count
         );
-
-        let (mut director, mut crowd) = (Director::new(self.workload, &cast)?, Crowd::with_kernels(kernels));
-        director.populate(&mut crowd, self.count as usize)?;
         let skinner = (self.workload == Workload::Skin).then(|| Skinner::new(&model)).transpose()?;
-        let (mut animating, mut skinning) = (Duration::ZERO, Duration::ZERO);
-        let progress = progress_bar(self.frames);
-        for frame in 0..u64::from(WARM_UP) + u64::from(self.frames) {
-            let start = Instant::now();
-            director.advance(&mut crowd)?;
-            crowd.evaluate();
-            let evaluated = Instant::now();
-            skinner.iter().for_each(|skinner| skinner.skin(&crowd));
-            if frame >= WARM_UP.into() {
-                (animating, skinning) = (animating + (evaluated - start), skinning + evaluated.elapsed());
-                progress.inc(1);
-            }
-        }
-        progress.finish_and_clear();
+        let mut director = Director::new(self.workload, &cast)?;
+        let graphics = Graphics::choose(self, &model, needed)?;
+
+        let mut crowd = Crowd::with_kernels(kernels);
+        director.populate(&mut crowd, self.count as usize)?;
+        let mut device = graphics.gpu.as_ref().map(|gpu| (gpu, Palettes::new(&gpu.context)));
+        let upload = device.as_mut().filter(|_| graphics.timed == GpuUse::Upload);
+        let [animating, skinning] = self.time(&mut director, &mut crowd, upload, skinner.as_ref())?;
 
         let each = |total: Duration| total.as_secs_f64() * 1e9 / f64::from(self.frames) / f64::from(self.count);
         let total = if skinner.is_some() { animating + skinning } else { animating };
-        Ok(Report {
+        let mut report = Report {
             count: self.count,
             frames: self.frames,
             threads: rayon::current_num_threads(),
             simd: kernels.level().name(),
+            gpu: graphics.timed,
+            adapter: graphics.gpu.as_ref().map(Gpu::name),
             ms_per_frame: total.as_secs_f64() * 1e3 / f64::from(self.frames),
             ns_per_character: each(total),
             ns_per_vertex: skinner.map(|skinner| each(skinning) / skinner.vertices() as f64),
             bytes_per_character: crowd.bytes().div_ceil(crowd.len()),
             palette_bytes_per_character: palette_bytes,
             checksum: checksum(&mut crowd),
-        })
+            picture: None,
+        };
+        if let Some((file, (gpu, palettes))) = graphics.file.zip(device.as_mut()) {
+            report.picture = graphics::excuse(self.picture.is_some(), "no picture", self.draw(gpu, palettes, &model, crowd, &file))?;
+        }
+        Ok(report)
     }
-}
 
-/// Shown only on a terminal.
-fn progress_bar(frames: u32) -> ProgressBar {
-    let style = ProgressStyle::with_template("animating {wide_bar} {pos}/{len} frames, {eta} left");
-    ProgressBar::new(frames.into()).with_style(style.expect("the template is valid"))
+    /// Runs every frame, and gives the time spent animating and the time spent skinning.
+    fn time(
+        &self,
+        director: &mut Director,
+        crowd: &mut Crowd,
+        mut upload: Option<&mut (&Gpu, Palettes)>,
+        skinner: Option<&Skinner<'_>>,
+    ) -> Result<[Duration; 2]> {
+        let (mut animating, mut skinning) = (Duration::ZERO, Duration::ZERO);
+        let progress = progress_bar("animating", self.frames as usize);
+        for frame in 0..u64::from(WARM_UP) + u64::from(self.frames) {
+            let start = Instant::now();
+            director.advance(crowd)?;
+            if let Some((_, palettes)) = &mut upload {
+                palettes.upload(crowd)?;
+            }
+            if upload.is_none() || skinner.is_some() {
+                crowd.evaluate();
+            }
+            let evaluated = Instant::now();
+            skinner.inspect(|skinner| skinner.skin(crowd));
+            if frame >= WARM_UP.into() {
+                (animating, skinning) = (animating + (evaluated - start), skinning + evaluated.elapsed());
+                progress.inc(1);
+            }
+            // Or staging memory would pile up, and a software driver's copy would take cores from the next frame.
+            upload.iter().try_for_each(|(gpu, _)| gpu.wait())?;
+        }
+        Ok([animating, skinning])
+    }
+
+    fn draw(&self, gpu: &Gpu, palettes: &mut Palettes, model: &Model, crowd: Crowd, file: &PictureFile) -> Result<PictureReport> {
+        let (start, throng) = (Instant::now(), Throng::new(gpu, model, crowd.len()));
+        let wardrobe = if self.file.is_none() { Wardrobe::Varied } else { Wardrobe::AsModeled };
+        file.save_png(&throng.draw(crowd, palettes, wardrobe)?)?;
+        let Throng { drawn, triangle_budget, .. } = throng;
+        let triangles = drawn * crate::picture::triangles(model);
+        Ok(PictureReport { path: file.name(), drawn, triangles, triangle_budget, seconds: start.elapsed().as_secs_f64() })
+    }
 }
 
 fn checksum(crowd: &mut Crowd) -> String {
@@ -140,17 +167,3 @@ fn checksum(crowd: &mut Crowd) -> String {
     format!("{:016x}", hasher.digest())
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { count, frames, threads, simd, .. } = self;
-        writeln!(out, "characters  {count}, for {frames} frames")?;
-        writeln!(out, "threads     {threads}, with {simd}")?;
-        writeln!(out, "frame       {:.3} ms, or {:.0} ns a character", self.ms_per_frame, self.ns_per_character)?;
-        if let Some(nanoseconds) = self.ns_per_vertex {
-            writeln!(out, "skinning    {nanoseconds:.2} ns a vertex")?;
-        }
-        let (state, palette) = (self.bytes_per_character, self.palette_bytes_per_character);
-        writeln!(out, "memory      {state} bytes a character, and {palette} for its palette")?;
-        writeln!(out, "checksum    {}", self.checksum)
-    }
-}

@@ -1,0 +1,72 @@
+//! What a run does with the GPU. What the user asked for must work; a default that cannot is left out, with a note.
+
+use anim_graph::Model;
+use anyhow::{Result, anyhow};
+
+use super::RunCrowd;
+use crate::gpu::Gpu;
+use crate::output::note;
+use crate::picture::{self, Kind, PictureFile};
+use crate::workload::Workload;
+
+const DEFAULT_PICTURE: &str = "crowd.png";
+/// The most palette memory that a frame may upload. The device and its staging memory each hold as much again.
+const UPLOAD_LIMIT: u64 = 1 << 30;
+
+/// The GPU's part in a timed frame.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum GpuUse {
+    /// Palettes stay in main memory
+    Off,
+    /// Palettes are written into staging memory and sent to the GPU
+    Upload,
+}
+
+pub(super) struct Graphics {
+    pub(super) gpu: Option<Gpu>,
+    pub(super) timed: GpuUse,
+    pub(super) file: Option<PictureFile>,
+}
+
+impl Graphics {
+    pub(super) fn choose(command: &RunCrowd, model: &Model, palette_bytes: u64) -> Result<Self> {
+        let (asked_upload, asked_picture) = (command.gpu == Some(GpuUse::Upload), command.picture.is_some());
+        let file = match &command.picture {
+            Some(path) => Some(PictureFile::named(path, &[Kind::Png])),
+            None if command.gpu == Some(GpuUse::Off) || command.format.is_json() => None,
+            None => Some(PictureFile::unnamed(DEFAULT_PICTURE)),
+        };
+        let file = file.map(|file| match picture::triangles(model) {
+            0 => Err(anyhow!("the model has no triangles to draw; `anim render` shows its skeleton")),
+            _ => file,
+        });
+        let file = file.map(|file| excuse(asked_picture, "no picture", file)).transpose()?.flatten();
+
+        // Skinning on the CPU is the alternative to uploading.
+        let mut uploads = asked_upload || (command.gpu.is_none() && command.workload != Workload::Skin);
+        if uploads && palette_bytes > UPLOAD_LIMIT {
+            let refusal = anyhow!("{palette_bytes} bytes of palettes are past the limit of {UPLOAD_LIMIT} for upload");
+            uploads = excuse::<()>(asked_upload, "no upload", Err(refusal))?.is_some();
+        }
+        let loss = match (uploads, &file) {
+            (false, None) => return Ok(Self { gpu: None, timed: GpuUse::Off, file }),
+            (false, Some(_)) => "no picture",
+            (true, None) => "no upload",
+            (true, Some(_)) => "no upload and no picture",
+        };
+        let gpu = excuse(asked_upload || asked_picture, loss, Gpu::open())?;
+        Ok(Self { timed: if uploads && gpu.is_some() { GpuUse::Upload } else { GpuUse::Off }, gpu, file })
+    }
+}
+
+/// Turns the failure of something that was not asked for into a note that starts with `loss`.
+pub(super) fn excuse<T>(was_asked_for: bool, loss: &str, result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if !was_asked_for => {
+            note("note", &format!("{loss}: {error:#}"));
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,74 @@
+//! Finding an adapter, with no window.
+
+use std::sync::{Arc, OnceLock};
+
+use anim_gpu::{GpuContext, Memory, Options};
+use anyhow::{Context, Result, anyhow, bail};
+use image::RgbaImage;
+
+use crate::render::{Canvas, Renderer, Scene};
+
+/// A device of the command's own.
+pub(crate) struct Gpu {
+    pub(crate) context: GpuContext,
+    info: wgpu::AdapterInfo,
+    /// The first error that the device reported, where wgpu would panic.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// The fastest adapter, among the backends that `WGPU_BACKEND` allows.
+    pub(crate) fn open() -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let request = instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
+        let adapter = pollster::block_on(request).map_err(|_| {
+            anyhow!("no graphics adapter was found; with no GPU, a software driver such as mesa-vulkan-drivers will do")
+        })?;
+        let info = adapter.get_info();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .with_context(|| format!("the adapter `{}` cannot be used", info.name))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let reported = fault.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            reported.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+        }));
+        let has_storage = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE);
+        let memory = if has_storage { Memory::Automatic } else { Memory::Textures };
+        Ok(Self { context: GpuContext::new(&device, &queue, Options { memory, ..Default::default() }), info, fault })
+    }
+
+    /// The adapter and its backend.
+    pub(crate) fn name(&self) -> String {
+        format!("{}, on {:?}", self.info.name, self.info.backend)
+    }
+
+    /// Whether the processor does the drawing.
+    pub(crate) fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Waits until all that was submitted is done.
+    pub(crate) fn wait(&self) -> Result<()> {
+        let waited = self.context.device().poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).context("the adapter did not finish its work")
+    }
+
+    /// Draws `scene`, and reads it back.
+    pub(crate) fn photograph(&self, renderer: &Renderer, scene: &Scene<'_>, canvas: &Canvas) -> Result<RgbaImage> {
+        let mut encoder = self.context.device().create_command_encoder(&Default::default());
+        renderer.draw(&mut encoder, scene, canvas)?;
+        let picture = canvas.read(&self.context, encoder);
+        self.check().and(picture)
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.fault.get() {
+            Some(fault) => bail!("the adapter `{}` failed: {fault}", self.info.name),
+            None => Ok(()),
+        }
+    }
+}

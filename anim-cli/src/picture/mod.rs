@@ -1,0 +1,31 @@
+//! The pictures that commands save: what is in them, and their files.
+
+mod file;
+mod framing;
+mod gif;
+mod portrait;
+mod scatter;
+mod throng;
+
+use anim_graph::Model;
+use anyhow::Result;
+pub(crate) use file::{Kind, PictureFile};
+pub(crate) use framing::Angle;
+pub(crate) use gif::{Gif, Timeline};
+pub(crate) use portrait::{Portrait, Sitter};
+pub(crate) use throng::{Throng, Wardrobe};
+
+use crate::output::note;
+use crate::render::{Figure, Renderer};
+
+/// How many triangles one character has.
+pub(crate) fn triangles(model: &Model) -> usize {
+    model.parts().iter().map(|part| part.mesh.data().triangles.len()).sum()
+}
+
+/// Uploads the model, and shows any warnings.
+fn figure(renderer: &Renderer, model: &Model) -> Result<Figure> {
+    let figure = Figure::new(renderer, model)?;
+    figure.warnings().iter().for_each(|warning| note("warning", warning));
+    Ok(figure)
+}

@@ -1,0 +1,152 @@
+//! The picture of a crowd: it stands in the camera's view, from the front row to the horizon.
+
+use anim_gpu::Palettes;
+use anim_graph::glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use anim_graph::{Batch, Bounds, Crowd, JointMatrix, Kernels, Model, SkinnedVertex};
+use anyhow::{Context, Result, ensure};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::scatter::{Wedge, scatter};
+use crate::gpu::Gpu;
+use crate::render::{Camera, Canvas, Instance, Renderer, Scene, Size, Troupe, Winding};
+use crate::workload::palette_starts;
+
+const SIZE: Size = Size { width: 1600, height: 640 };
+/// The most triangles that a software adapter is asked to draw, and the most that a real one is.
+const TRIANGLE_BUDGETS: [usize; 2] = [8_000_000, 200_000_000];
+/// Any more characters would be lost in the haze.
+const MOST_DRAWN: usize = 50_000;
+
+// Distances are in units of a typical character's size, and angles in radians.
+const EYE_HEIGHT: f32 = 1.55;
+const PITCH: f32 = 0.135;
+const FIELD: f32 = 0.49;
+const FRONT_ROW: f32 = 4.1;
+const SHADOW_REACH: f32 = 20.0;
+const VISIBILITY: f32 = 48.0;
+
+/// Linear colours for shirts.
+const DYES: [[f32; 3]; 10] = [
+    [0.85, 0.07, 0.05],
+    [1.0, 0.3, 0.04],
+    [1.0, 0.66, 0.08],
+    [0.16, 0.45, 0.13],
+    [0.02, 0.45, 0.45],
+    [0.06, 0.26, 0.8],
+    [0.35, 0.62, 0.95],
+    [0.36, 0.12, 0.52],
+    [1.0, 0.36, 0.4],
+    [1.0, 1.0, 1.0],
+];
+
+/// How characters are coloured.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wardrobe {
+    AsModeled,
+    /// Each has a shirt and a complexion of its own. This suits the built-in character.
+    Varied,
+}
+
+/// The first characters of a crowd of one model, as many as the adapter can draw in a moment.
+pub(crate) struct Throng<'a> {
+    gpu: &'a Gpu,
+    model: &'a Model,
+    pub(crate) drawn: usize,
+    pub(crate) triangle_budget: usize,
+}
+
+/// The room that a posed character takes, in model space.
+struct Footprint {
+    bounds: Bounds,
+    /// Around the upright line through the centre of the bounds.
+    radius: f32,
+}
+
+impl<'a> Throng<'a> {
+    pub(crate) fn new(gpu: &'a Gpu, model: &'a Model, count: usize) -> Self {
+        let triangle_budget = TRIANGLE_BUDGETS[usize::from(!gpu.is_software())];
+        let affordable = triangle_budget / super::triangles(model).max(1);
+        Self { gpu, model, drawn: count.min(affordable.clamp(1, MOST_DRAWN)), triangle_budget }
+    }
+
+    /// Draws a crowd that has been evaluated, and never had a character despawned. It loses those not drawn.
+    pub(crate) fn draw(&self, mut crowd: Crowd, palettes: &mut Palettes, wardrobe: Wardrobe) -> Result<RgbaImage> {
+        let (_, batch) = crowd.batches().next().context("the crowd is empty")?;
+        let footprints = self.footprints(batch, crowd.kernels());
+        let winding = Winding::of(&batch.palettes()[..self.drawn * batch.palette_len()]);
+        let unseen: Vec<_> = batch.characters().skip(self.drawn).map(|(_, character)| character.id()).collect();
+        unseen.into_iter().rev().try_for_each(|id| crowd.despawn(id).map(drop))?;
+        palettes.upload(&mut crowd)?;
+
+        let camera = Camera { eye: Vec3::Y * EYE_HEIGHT, forward: Camera::looking_down(PITCH), field: FIELD, near: 0.5 };
+        // A little wider than the view, so that the crowd has no edge in it.
+        let spread = 1.08 * camera.spread(SIZE.aspect())[0];
+        let (instances, casters) = arrange(&footprints, spread, wardrobe)?;
+        let reach = Vec3::new(spread * SHADOW_REACH, 1.5, -SHADOW_REACH);
+        let shadowed = Bounds::around([reach, Vec3::new(-reach.x, 0.0, 2.0 - FRONT_ROW)]);
+
+        let renderer = Renderer::new(&self.gpu.context);
+        let figure = &super::figure(&renderer, self.model)?;
+        let troupe = Some(Troupe { figure, palettes, instances: &instances, casters, winding });
+        let scene = Scene { camera, shadowed, visibility: VISIBILITY, troupe, bones: &[] };
+        self.gpu.photograph(&renderer, &scene, &Canvas::new(&self.gpu.context, SIZE)?)
+    }
+
+    fn footprints(&self, batch: &Batch, kernels: Kernels) -> Vec<Footprint> {
+        let starts = palette_starts(self.model);
+        let measure = |vertices: &mut Vec<SkinnedVertex>, index: usize| {
+            let (palettes, curves) = (&batch.palettes()[batch.matrices(index)], batch.curves());
+            vertices.clear();
+            for part in self.model.parts().iter().filter(|part| !part.mesh.data().triangles.is_empty()) {
+                let start = vertices.len();
+                vertices.resize(start + part.mesh.positions().len(), SkinnedVertex::default());
+                let weights = &curves[index * batch.curve_len()..][part.morphs()];
+                kernels.skin(&part.mesh, &palettes[starts[part.skin]..][part.slots()], weights, &mut vertices[start..]);
+            }
+            let points = || vertices.iter().map(|vertex| vertex.position);
+            let bounds = Bounds::around(points());
+            let center = bounds.center().xz();
+            let radius = points().map(|point| point.xz().distance_squared(center)).fold(0.0, f32::max).sqrt();
+            Footprint { bounds, radius }
+        };
+        (0..self.drawn).into_par_iter().map_init(Vec::new, measure).collect()
+    }
+}
+
+/// Each character in its place, and how many are near enough to cast shadows.
+fn arrange(footprints: &[Footprint], spread: f32, wardrobe: Wardrobe) -> Result<(Vec<Instance>, usize)> {
+    let quantile = |share: f32, measure: &dyn Fn(&Footprint) -> f32| {
+        let mut values: Vec<_> = footprints.iter().map(measure).collect();
+        *values.select_nth_unstable_by((share * footprints.len() as f32) as usize, f32::total_cmp).1
+    };
+    // Some are in the air at any moment, and a few lie down or reach far.
+    let floor = quantile(0.3, &|it| it.bounds.min.y);
+    let scale = quantile(0.75, &|it| (it.bounds.max.y - floor).max(1.2 * it.radius)).recip();
+    ensure!(
+        scale.is_normal() && footprints.iter().all(|it| (it.bounds.diagonal() * scale) < 1e6),
+        "the characters cannot be placed: their poses have no size, or no limit to it"
+    );
+
+    let mut random = fastrand::Rng::with_seed(7);
+    let radii: Vec<_> = footprints.iter().map(|it| (it.radius * scale).max(0.15) + 0.09).collect();
+    let widest = 2.5 * radii[0] * ((radii.len() - 1) as f32).sqrt();
+    let spots = scatter(&radii, &Wedge { near: FRONT_ROW, spread, widest }, &mut random);
+    let place = |(index, (footprint, spot)): (usize, (&Footprint, &Vec2))| {
+        // Most face the camera, more or less.
+        let turn = 2.0 * random.f32() - 1.0;
+        let heading = Quat::from_rotation_y(turn * (1.0 + 2.0 * turn.powi(6)));
+        let stature = scale * if wardrobe == Wardrobe::Varied { 0.9 + 0.14 * random.f32() } else { 1.0 };
+        let placed = Mat4::from_scale_rotation_translation(Vec3::splat(stature), heading, Vec3::new(spot.x, 0.0, -spot.y));
+        let centered = Mat4::from_translation(-footprint.bounds.center().with_y(floor));
+        let plain = Instance::plain(index as u32, JointMatrix::from_mat4(placed * centered));
+        match wardrobe {
+            Wardrobe::AsModeled => plain,
+            Wardrobe::Varied => {
+                Instance { dye: DYES[random.u32(..DYES.len() as u32) as usize], shade: 0.3 + 0.9 * random.f32(), ..plain }
+            }
+        }
+    };
+    let instances = footprints.iter().zip(&spots).enumerate().map(place).collect();
+    Ok((instances, spots.partition_point(|spot| spot.y < SHADOW_REACH)))
+}
