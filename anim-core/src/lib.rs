@@ -40,7 +40,7 @@ pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
-pub use mesh::{Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh};
+pub use mesh::{DeformedVertex, Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh, SkinningMethod};
 pub use model::{Model, ModelError, RawModel};
 pub use name::NameError;
 pub use part::{Material, Part};

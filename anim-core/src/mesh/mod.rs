@@ -1,7 +1,9 @@
+mod deform;
 mod raw;
 
 use std::sync::Arc;
 
+pub use deform::{DeformedVertex, SkinningMethod};
 use glam::Vec3;
 pub use raw::{Influence, MeshError, MorphDelta, MorphTarget, RawMesh};
 

@@ -1,0 +1,150 @@
+//! Plain skinning, one vertex at a time, with tangents and dual quaternions: what a shader must agree with.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Quat, Vec3};
+
+use super::{Influence, Mesh, weighted};
+use crate::JointMatrix;
+
+/// How the joints that share a vertex are blended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum SkinningMethod {
+    /// As matrices, which is what glTF means. A twisted limb loses volume.
+    #[default]
+    Linear,
+    /// As dual quaternions, which keeps a twisted limb's volume. Scale, shear and mirroring are blended linearly.
+    DualQuaternion,
+}
+
+/// A vertex after morphing and skinning, in model space, with its tangent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct DeformedVertex {
+    /// Where it is.
+    pub position: Vec3,
+    /// Of unit length, and right under any scale. Where its joints are scaled to nothing, it is the mesh's own.
+    pub normal: Vec3,
+    /// Likewise, but zero if the mesh has no tangents.
+    pub tangent: Vec3,
+    /// The bitangent is `normal.cross(tangent)` times this. A mirror reverses it.
+    pub bitangent_sign: f32,
+}
+
+impl Mesh {
+    /// Morphs and then skins every vertex. For linear blending with no tangents, [`Kernels::skin`](crate::Kernels::skin)
+    /// is many times faster.
+    ///
+    /// # Panics
+    /// If `palette` is shorter than [`slot_count`](Self::slot_count), or there is not one weight for each morph target
+    /// and one place in `out` for each vertex.
+    pub fn deform(
+        &self,
+        method: SkinningMethod,
+        palette: &[JointMatrix],
+        morph_weights: &[f32],
+        out: &mut [DeformedVertex],
+    ) {
+        assert!(palette.len() >= self.slot_count(), "{} matrices for {} slots", palette.len(), self.slot_count());
+        assert_eq!(
+            morph_weights.len(),
+            self.data.morph_targets.len(),
+            "there must be one weight for each morph target"
+        );
+        assert_eq!(out.len(), self.positions().len(), "there must be one place for each vertex");
+        for (index, out) in out.iter_mut().enumerate() {
+            let (position, normal) = (self.data.positions[index], self.data.normals[index]);
+            let tangent = self.data.tangents.get(index).copied().unwrap_or_default();
+            *out = DeformedVertex { position, normal, tangent: tangent.truncate(), bitangent_sign: tangent.w };
+        }
+        for (target, &weight) in self.data.morph_targets.iter().zip(morph_weights).filter(|(_, it)| **it != 0.0) {
+            for delta in &target.deltas {
+                let vertex = &mut out[delta.vertex as usize];
+                vertex.position += delta.position * weight;
+                vertex.normal += delta.normal * weight;
+                vertex.tangent += delta.tangent * weight;
+            }
+        }
+        let blend = match method {
+            SkinningMethod::Linear => blend_matrices,
+            SkinningMethod::DualQuaternion => blend_dual_quaternions,
+        };
+        for (vertex, influences) in out.iter_mut().zip(self.influences()) {
+            let (position, axes) = blend(palette, influences, vertex.position);
+            *vertex = vertex.turned(position, axes);
+        }
+    }
+}
+
+impl DeformedVertex {
+    fn turned(self, position: Vec3, axes: Mat3) -> Self {
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
+        // Cofactors give the inverse transpose with no inverse, but for the determinant's sign.
+        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let handedness = if x.dot(cofactors.x_axis) < 0.0 { -1.0 } else { 1.0 };
+        Self {
+            position,
+            normal: direction(cofactors * self.normal * handedness, self.normal),
+            tangent: direction(axes * self.tangent, self.tangent),
+            bitangent_sign: self.bitangent_sign * handedness,
+        }
+    }
+}
+
+fn direction(vector: Vec3, otherwise: Vec3) -> Vec3 {
+    if vector.length_squared() >= f32::MIN_POSITIVE { vector.normalize() } else { otherwise }
+}
+
+fn axes_of(matrix: &JointMatrix) -> Mat3 {
+    let [x, y, z] = matrix.axes();
+    Mat3::from_cols(x, y, z)
+}
+
+/// Where `position` goes, and the axes around it.
+fn blend_matrices(palette: &[JointMatrix], influences: &[Influence], position: Vec3) -> (Vec3, Mat3) {
+    weighted(influences).fold((Vec3::ZERO, Mat3::ZERO), |(moved, axes), &Influence { slot, weight }| {
+        let matrix = &palette[slot as usize];
+        (moved + matrix.transform_point(position) * weight, axes + axes_of(matrix) * weight)
+    })
+}
+
+/// Each joint's dual quaternion is taken about the vertex itself. For rigid joints that changes nothing, and it lets
+/// a scaled joint say where it puts the vertex without a pivot to scale about.
+fn blend_dual_quaternions(palette: &[JointMatrix], influences: &[Influence], position: Vec3) -> (Vec3, Mat3) {
+    let zero = Quat::from_array([0.0; 4]);
+    let (mut real, mut dual, mut stretch, mut heaviest) = (zero, zero, Mat3::ZERO, None);
+    for &Influence { slot, weight } in weighted(influences) {
+        let matrix = &palette[slot as usize];
+        let turn = rotation_of(matrix);
+        let rotation = Quat::from_mat3(&turn);
+        let is_far_side = dot(rotation, *heaviest.get_or_insert(rotation)) < 0.0;
+        let rotation = rotation * if is_far_side { -weight } else { weight };
+        real = real + rotation;
+        dual = dual + shifted(matrix.transform_point(position), rotation);
+        stretch += turn.transpose() * axes_of(matrix) * weight;
+    }
+    let square = dot(real, real);
+    let moved = (real.w * dual.xyz() - dual.w * real.xyz() + real.xyz().cross(dual.xyz())) / square;
+    (moved, Mat3::from_quat(real / square.sqrt()) * stretch)
+}
+
+/// Summed in one order on every processor, as glam's own is not.
+fn dot(a: Quat, b: Quat) -> f32 {
+    a.xyz().dot(b.xyz()) + a.w * b.w
+}
+
+/// The product of a vector and a quaternion.
+fn shifted(shift: Vec3, rotation: Quat) -> Quat {
+    Quat::from_vec4((shift * rotation.w + shift.cross(rotation.xyz())).extend(-shift.dot(rotation.xyz())))
+}
+
+/// The rotation that keeps the matrix's X axis and its XY plane. A mirror is left to Z.
+fn rotation_of(matrix: &JointMatrix) -> Mat3 {
+    let [x, y, z] = matrix.axes();
+    let x = direction(x, direction(y.cross(z), Vec3::X));
+    let any_square = x.cross(if x.x.abs() < 0.6 { Vec3::X } else { Vec3::Y }).normalize();
+    let square = x.cross(y);
+    // Of axes that are all but parallel, rounding would choose the plane.
+    let z =
+        direction(if square.length_squared() > 1e-8 * y.length_squared() { square } else { Vec3::ZERO }, any_square);
+    Mat3::from_cols(x, z.cross(x), z)
+}
