@@ -30,7 +30,9 @@ pub use controllers::{
     NodeTransformController, OverloadedNodeController, PoseController, ReferenceController, Scene, SceneNode,
     SkinController, TransitionController,
 };
-pub use crowd::{Batch, BatchId, Character, CharacterId, Crowd, CrowdEvent, PaletteSink, Place, Visibility};
+pub use crowd::{
+    Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Frame, Mirror, PaletteSink, Place, Visibility,
+};
 pub use error::{GraphError, WiringError};
 pub use evaluator::Evaluator;
 pub use event::{Event, EventKind};

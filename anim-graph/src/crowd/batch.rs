@@ -20,17 +20,20 @@ pub struct Batch {
     pub(super) skins_key: u64,
     skins: Vec<Arc<Skin>>,
     palette_len: usize,
+    curve_len: usize,
     pub(super) members: Vec<Option<Character>>,
     /// Vacant indices, and perhaps some past the end, from before it shrank.
     vacant: BinaryHeap<Reverse<u32>>,
     pub(super) palettes: Vec<JointMatrix>,
+    pub(super) curves: Vec<f32>,
 }
 
 impl Batch {
     pub(super) fn for_character(character: &Character) -> Self {
         let (skins, palette_len) = (character.skins().cloned().collect(), character.palette_len());
-        let (members, vacant, palettes) = Default::default();
-        Self { skins_key: character.skins_key(), skins, palette_len, members, vacant, palettes }
+        let curve_len = character.skins().map(|skin| skin.skeleton().curves().len()).sum();
+        let (members, vacant, palettes, curves) = Default::default();
+        Self { skins_key: character.skins_key(), skins, palette_len, curve_len, members, vacant, palettes, curves }
     }
 
     /// The skins of each of its characters, in the order that their palettes follow one another.
@@ -42,6 +45,12 @@ impl Batch {
     #[inline]
     pub fn palette_len(&self) -> usize {
         self.palette_len
+    }
+
+    /// How many curves each character has: those of each skin's skeleton, skin after skin.
+    #[inline]
+    pub fn curve_len(&self) -> usize {
+        self.curve_len
     }
 
     /// One more than its highest index in use.
@@ -66,10 +75,29 @@ impl Batch {
         &self.palettes
     }
 
+    /// Every character's [curves](Self::curve_len), index after index, as of the same moment as its palettes.
+    pub fn curves(&self) -> &[f32] {
+        &self.curves
+    }
+
     /// Where the character at `index` has its matrices.
     #[inline]
     pub fn matrices(&self, index: usize) -> Range<usize> {
         index * self.palette_len..(index + 1) * self.palette_len
+    }
+
+    /// Gives its own results one place for each index.
+    #[inline(always)]
+    pub(super) fn fit_results(&mut self) {
+        if self.palettes.len() != self.matrix_count() {
+            self.resize_results();
+        }
+    }
+
+    #[cold]
+    fn resize_results(&mut self) {
+        self.palettes.resize(self.matrix_count(), JointMatrix::IDENTITY);
+        self.curves.resize(self.index_count() * self.curve_len, 0.0);
     }
 
     pub(super) fn insert(&mut self, character: Character) -> u32 {
@@ -102,11 +130,14 @@ impl Batch {
 impl Clone for Batch {
     fn clone(&self) -> Self {
         let (skins, members, vacant) = (self.skins.clone(), self.members.clone(), self.vacant.clone());
-        Self { skins, members, vacant, palettes: Vec::new(), ..*self }
+        Self { skins, members, vacant, palettes: Vec::new(), curves: Vec::new(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (self.skins_key, self.palette_len) = (source.skins_key, source.palette_len);
+        if self.skins_key != source.skins_key {
+            self.palettes.clear();
+        }
+        (self.skins_key, self.palette_len, self.curve_len) = (source.skins_key, source.palette_len, source.curve_len);
         self.skins.clone_from(&source.skins);
         self.members.clone_from(&source.members);
         self.vacant.clone_from(&source.vacant);

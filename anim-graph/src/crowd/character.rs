@@ -1,5 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
+use super::mirror::Revision;
 use crate::clock::Rate;
 use crate::graph::Node;
 use crate::handle::Stamp;
@@ -37,6 +38,10 @@ pub struct Character {
     pub(super) spare_time: u32,
     /// The crowd's palettes for it are up to date, unless its graph has since moved by itself.
     pub(super) is_evaluated: bool,
+    /// What mirrors know its pose by, unless its graph has since moved by itself.
+    pub(super) revision: Option<Revision>,
+    /// How often it has teleported, wrapping round.
+    pub(super) teleports: u16,
     /// Where its controllers were when last seen, for prefetching.
     address: usize,
 }
@@ -52,6 +57,8 @@ impl Character {
             time_scale: Rate::ONE,
             spare_time: 0,
             is_evaluated: false,
+            revision: None,
+            teleports: 0,
             address,
         }
     }
@@ -79,6 +86,31 @@ impl Character {
     #[inline]
     pub fn is_due(&self) -> bool {
         self.visibility == Visibility::Visible && (!self.is_evaluated || self.graph.is_dirty())
+    }
+
+    /// Whether it [is due](Self::is_due), after which it is not.
+    #[inline(always)]
+    pub(super) fn claim(&mut self) -> bool {
+        let is_due = self.is_due();
+        if is_due {
+            self.notice_change();
+            self.is_evaluated = true;
+        }
+        is_due
+    }
+
+    /// Hands the graph's one dirty bit on to both kinds of result: the crowd's own and its mirrors'.
+    #[inline(always)]
+    pub(super) fn notice_change(&mut self) {
+        if self.graph.is_dirty() {
+            self.graph.mark_clean();
+            (self.is_evaluated, self.revision) = (false, None);
+        }
+    }
+
+    /// Says that its pose has jumped rather than moved, so that its next frame has no motion vectors.
+    pub fn teleport(&mut self) {
+        (self.teleports, self.revision) = (self.teleports.wrapping_add(1), None);
     }
 
     /// Hides or shows it.
@@ -127,7 +159,7 @@ impl DerefMut for Character {
     #[inline]
     fn deref_mut(&mut self) -> &mut Graph {
         // The caller may put in another graph altogether, with a clean flag of its own.
-        self.is_evaluated = false;
+        (self.is_evaluated, self.revision) = (false, None);
         &mut self.graph
     }
 }

@@ -3,14 +3,15 @@
 use anim_core::{Joint, JointMatrix, Ticks};
 
 use super::workers::{Job, Worker};
-use super::{Character, CrowdEvent, PaletteSink, Visibility};
+use super::{Character, CrowdEvent};
+use crate::Evaluator;
 use crate::clock::Rate;
 
 /// How many characters at most are evaluated together: the widest kernels' width.
 pub(super) const BUNDLE: usize = 16;
 
 #[inline(always)]
-fn prefetch(members: &[Option<Character>], index: usize) {
+pub(super) fn prefetch(members: &[Option<Character>], index: usize) {
     if let Some(Some(character)) = members.get(index) {
         character.prefetch();
     }
@@ -55,56 +56,64 @@ impl Job for Advance<'_> {
     }
 }
 
-/// Which visible characters to evaluate.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
-    /// Those that changed, which become clean.
-    Dirty,
-    All,
+/// A rough cost of evaluating one character.
+#[inline]
+pub(super) fn evaluation_nanoseconds(palette_len: usize) -> usize {
+    50 + 2 * palette_len
 }
 
-pub(super) struct Evaluate<'a, S> {
+/// Brings a batch's own results up to date.
+pub(super) struct Evaluate<'a> {
     pub(super) members: &'a mut [Option<Character>],
     pub(super) palette_len: usize,
-    pub(super) scope: Scope,
-    pub(super) sink: S,
+    pub(super) curve_len: usize,
+    pub(super) palettes: &'a mut [JointMatrix],
+    pub(super) curves: &'a mut [f32],
 }
 
-impl<S: PaletteSink> Job for Evaluate<'_, S> {
+impl Job for Evaluate<'_> {
     fn len(&self) -> usize {
         self.members.len()
     }
 
     #[inline]
     fn nanoseconds_each(&self) -> usize {
-        50 + 2 * self.palette_len
+        evaluation_nanoseconds(self.palette_len)
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
-        let Self { members, palette_len, scope, sink } = self;
-        let (members, sinks) = (members.split_at_mut(characters), sink.split_at(characters * palette_len));
+        let Self { members, palette_len, curve_len, palettes, curves } = self;
+        let (members, palettes) = (members.split_at_mut(characters), palettes.split_at_mut(characters * palette_len));
+        let curves = curves.split_at_mut(characters * curve_len);
         (
-            Self { members: members.0, palette_len, scope, sink: sinks.0 },
-            Self { members: members.1, palette_len, scope, sink: sinks.1 },
+            Self { members: members.0, palette_len, curve_len, palettes: palettes.0, curves: curves.0 },
+            Self { members: members.1, palette_len, curve_len, palettes: palettes.1, curves: curves.1 },
         )
     }
 
     #[inline(always)]
-    fn run(self, Worker { evaluator, palettes, .. }: &mut Worker) {
-        let Self { members, palette_len, scope, mut sink } = self;
-        if let (Some(out), true) = (sink.as_slice(), 2 * members.len() <= evaluator.kernels().width()) {
-            for (index, character) in members.iter_mut().enumerate() {
-                if let Some(character) = character.as_mut().and_then(|it| scope.claim(it).then_some(it)) {
-                    evaluator.write_palettes(character, &mut out[index * palette_len..]);
-                }
-            }
-            return;
+    fn run(self, Worker { evaluator, .. }: &mut Worker) {
+        if 2 * self.members.len() > evaluator.kernels().width() {
+            return self.run_in_bundles(evaluator);
         }
+        let Self { members, palette_len, curve_len, palettes, curves } = self;
+        for (index, character) in members.iter_mut().enumerate() {
+            if let Some(character) = character.as_mut().and_then(|it| it.claim().then_some(it)) {
+                let curves = &mut curves[index * curve_len..];
+                evaluator.write_palettes(character, &mut palettes[index * palette_len..], curves);
+            }
+        }
+    }
+}
+
+impl Evaluate<'_> {
+    fn run_in_bundles(self, evaluator: &mut Evaluator) {
+        let Self { members, palette_len, curve_len, palettes, curves } = self;
         let mut next = 0;
         while next < members.len() {
             let (mut indices, mut starts, mut count) = ([0; BUNDLE], [0; BUNDLE], 0);
             while let Some(member) = members.get_mut(next).filter(|_| count < evaluator.kernels().width()) {
-                if member.as_mut().is_some_and(|character| scope.claim(character)) {
+                if member.as_mut().is_some_and(Character::claim) {
                     (indices[count], starts[count], count) = (next, next * palette_len, count + 1);
                 }
                 next += 1;
@@ -113,34 +122,15 @@ impl<S: PaletteSink> Job for Evaluate<'_, S> {
                 prefetch(members, index + 4);
                 members[index].as_deref()
             });
-            if let Some(out) = sink.as_slice() {
-                evaluator.write_bundle(graphs, out, &mut starts[..count], palette_len);
-            } else {
-                palettes.resize(palettes.len().max(count * palette_len), JointMatrix::IDENTITY);
-                let mut packed: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
-                evaluator.write_bundle(graphs, palettes, &mut packed[..count], palette_len);
-                starts[..count]
-                    .iter()
-                    .zip(palettes.chunks(palette_len))
-                    .for_each(|(&start, palette)| sink.write(start, palette));
+            evaluator.write_bundle(graphs, palettes, &mut starts[..count], |_, out| {
+                anim_core::prefetch(out.as_ptr().addr(), palette_len * size_of::<JointMatrix>());
+            });
+            if curve_len > 0 {
+                for (place, index) in indices[..count].iter().enumerate() {
+                    evaluator.write_bundle_curves(place, count, &mut curves[index * curve_len..][..curve_len]);
+                }
             }
         }
-    }
-}
-
-impl Scope {
-    /// Whether `character` is to be evaluated now.
-    #[inline]
-    fn claim(self, character: &mut Character) -> bool {
-        let is_claimed = match self {
-            Self::Dirty => character.is_due(),
-            Self::All => character.visibility == Visibility::Visible,
-        };
-        if is_claimed && self == Self::Dirty {
-            character.graph.mark_clean();
-            character.is_evaluated = true;
-        }
-        is_claimed
     }
 }
 

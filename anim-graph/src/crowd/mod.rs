@@ -1,6 +1,7 @@
 mod batch;
 mod character;
 mod jobs;
+mod mirror;
 mod sink;
 mod workers;
 
@@ -11,7 +12,8 @@ use anim_core::{IntoTicks, Joint, JointMatrix, Kernels};
 pub use batch::{Batch, BatchId};
 use character::CharacterKey;
 pub use character::{Character, CharacterId, Visibility};
-use jobs::{Advance, Evaluate, FindJoints, Scope};
+use jobs::{Advance, Evaluate, FindJoints};
+pub use mirror::{Change, Frame, Mirror};
 pub use sink::PaletteSink;
 use slotmap::SlotMap;
 use workers::Workers;
@@ -188,14 +190,14 @@ impl Crowd {
         &self.events
     }
 
-    /// Brings the crowd's own palettes up to date. Characters that are hidden or unchanged cost no pose work.
+    /// Brings the crowd's own palettes and curves up to date. Characters that are hidden or unchanged cost no pose work.
     pub fn evaluate(&mut self) {
         self.regroup();
         for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
-            batch.palettes.resize(batch.matrix_count(), JointMatrix::IDENTITY);
-            let (palette_len, sink) = (batch.palette_len(), &mut batch.palettes[..]);
-            let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::Dirty, sink };
-            self.workers.run(job);
+            batch.fit_results();
+            let (palette_len, curve_len) = (batch.palette_len(), batch.curve_len());
+            let Batch { members, palettes, curves, .. } = batch;
+            self.workers.run(Evaluate { members, palette_len, curve_len, palettes, curves });
         }
     }
 
@@ -207,26 +209,17 @@ impl Crowd {
         Ok(self.own_palettes(id).unwrap_or_default())
     }
 
+    /// A character's curves, such as its morph weights, skin after skin. Evaluates as [`palettes`](Self::palettes) does.
+    pub fn curves(&mut self, id: CharacterId) -> Result<&[f32], GraphError> {
+        self.palettes(id)?;
+        let Entry { batch, index } = self.entries[id.key];
+        let batch = &self.batches[batch];
+        Ok(&batch.curves[index as usize * batch.curve_len()..][..batch.curve_len()])
+    }
+
     fn own_palettes(&self, id: CharacterId) -> Option<&[JointMatrix]> {
         let Entry { batch, index } = self.entries[id.key];
         self.batches[batch].palettes.get(self.batches[batch].matrices(index as usize))
-    }
-
-    /// Evaluates every visible character of one batch straight into `sink`, and not into the crowd's own palettes.
-    /// Call [`regroup`](Self::regroup) before reading the batches' sizes.
-    ///
-    /// # Panics
-    /// If there is no such batch, characters were edited since `regroup`, or the sink's capacity is not
-    /// [`Batch::matrix_count`].
-    pub fn evaluate_into(&mut self, batch: BatchId, sink: impl PaletteSink) {
-        assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `evaluate_into`");
-        let batch = &mut self.batches[batch];
-        assert_eq!(sink.capacity(), batch.matrix_count(), "the sink must hold exactly the batch's matrices");
-        let palette_len = batch.palette_len();
-        if palette_len > 0 {
-            let job = Evaluate { members: &mut batch.members, palette_len, scope: Scope::All, sink };
-            self.workers.run(job);
-        }
     }
 
     /// Makes `out` the model matrices of `joints` for every index of a batch in turn, hidden characters included.

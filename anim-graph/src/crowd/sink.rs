@@ -1,37 +1,92 @@
+//! Evaluates characters into memory that is not the crowd's.
+
 use anim_core::JointMatrix;
 
-/// Memory that a crowd writes palettes into: a plain slice, or mapped GPU memory, which cannot be read back.
+use super::jobs::{BUNDLE, evaluation_nanoseconds, prefetch};
+use super::workers::{Job, Worker};
+use super::{BatchId, Change, Character, Crowd};
+
+/// Memory that takes the results of some characters, one after another: a plain slice, or mapped GPU memory, which
+/// cannot be read back.
 pub trait PaletteSink: Send + Sized {
-    /// How many matrices it has room for.
-    fn capacity(&self) -> usize;
+    /// The room for the first `characters` and the rest, for two threads to fill. Each has `palette_len` matrices.
+    fn split_at(self, characters: usize, palette_len: usize) -> (Self, Self);
 
-    /// The first `matrices` matrices and the rest, for two threads to fill.
-    fn split_at(self, matrices: usize) -> (Self, Self);
+    /// Takes the palettes and curves of the character at `position` in this sink, each skin after skin.
+    fn write(&mut self, position: usize, change: Change, palettes: &[JointMatrix], curves: &[f32]);
 
-    /// Copies in `matrices`, from position `start`.
-    fn write(&mut self, start: usize, matrices: &[JointMatrix]);
+    /// Says that `position` will soon be written, while there is time to fetch its memory.
+    fn prepare(&mut self, _position: usize) {}
+}
 
-    /// Its memory, if it can lend it. Palettes are then made in place, and not in the cache first.
-    fn as_slice(&mut self) -> Option<&mut [JointMatrix]> {
-        None
+/// Takes the palettes alone.
+impl PaletteSink for &mut [JointMatrix] {
+    fn split_at(self, characters: usize, palette_len: usize) -> (Self, Self) {
+        self.split_at_mut(characters * palette_len)
+    }
+
+    fn write(&mut self, position: usize, _: Change, palettes: &[JointMatrix], _: &[f32]) {
+        self[position * palettes.len()..][..palettes.len()].copy_from_slice(palettes);
     }
 }
 
-impl PaletteSink for &mut [JointMatrix] {
-    fn capacity(&self) -> usize {
-        self.len()
+impl Crowd {
+    /// Evaluates some characters of one batch straight into `sink`, packed in the order of `changes`. The crowd's own
+    /// results are left alone.
+    ///
+    /// # Panics
+    /// If there is no such batch, an index is vacant, or characters were edited since [`regroup`](Self::regroup).
+    pub fn evaluate_into(&mut self, batch: BatchId, changes: &[Change], sink: impl PaletteSink) {
+        assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `evaluate_into`");
+        let batch = &self.batches[batch];
+        let (palette_len, curve_len) = (batch.palette_len(), batch.curve_len());
+        self.workers.run(EvaluateInto { members: &batch.members, changes, palette_len, curve_len, sink });
+    }
+}
+
+struct EvaluateInto<'a, S> {
+    members: &'a [Option<Character>],
+    changes: &'a [Change],
+    palette_len: usize,
+    curve_len: usize,
+    sink: S,
+}
+
+impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
+    fn len(&self) -> usize {
+        self.changes.len()
     }
 
-    fn split_at(self, matrices: usize) -> (Self, Self) {
-        self.split_at_mut(matrices)
+    fn nanoseconds_each(&self) -> usize {
+        evaluation_nanoseconds(self.palette_len)
     }
 
-    fn write(&mut self, start: usize, matrices: &[JointMatrix]) {
-        self[start..][..matrices.len()].copy_from_slice(matrices);
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let (changes, sinks) = (self.changes.split_at(characters), self.sink.split_at(characters, self.palette_len));
+        (Self { changes: changes.0, sink: sinks.0, ..self }, Self { changes: changes.1, sink: sinks.1, ..self })
     }
 
-    #[inline]
-    fn as_slice(&mut self) -> Option<&mut [JointMatrix]> {
-        Some(self)
+    fn run(self, Worker { evaluator, palettes, curves, .. }: &mut Worker) {
+        let Self { members, changes, palette_len, curve_len, mut sink } = self;
+        let width = evaluator.kernels().width();
+        palettes.resize(palettes.len().max(width.min(changes.len()) * palette_len), JointMatrix::IDENTITY);
+        curves.resize(curve_len, 0.0);
+        for (first, bundle) in (0..).step_by(width).zip(changes.chunks(width)) {
+            let graphs = (first..).zip(bundle).map(|(position, change)| {
+                if let Some(later) = changes.get(position + 4) {
+                    prefetch(members, later.index as usize);
+                }
+                members[change.index as usize].as_deref().expect("a change is at an index that has a character")
+            });
+            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
+            evaluator
+                .write_bundle(graphs, palettes, &mut starts[..bundle.len()], |place, _| sink.prepare(first + place));
+            for (place, &change) in bundle.iter().enumerate() {
+                if curve_len > 0 {
+                    evaluator.write_bundle_curves(place, bundle.len(), curves);
+                }
+                sink.write(first + place, change, &palettes[place * palette_len..][..palette_len], curves);
+            }
+        }
     }
 }

@@ -18,7 +18,9 @@ const PIECE_NANOSECONDS: usize = 20_000;
 pub(super) struct Worker {
     pub(super) evaluator: Evaluator,
     pub(super) timekeeper: Timekeeper,
+    /// A bundle's results, on their way to a sink.
     pub(super) palettes: Vec<JointMatrix>,
+    pub(super) curves: Vec<f32>,
     pub(super) events: Vec<(u64, CrowdEvent)>,
 }
 
@@ -79,8 +81,8 @@ impl Workers {
     fn hire(&mut self, count: usize) {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);
-            let (timekeeper, palettes, events) = Default::default();
-            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palettes, events }));
+            let (timekeeper, palettes, curves, events) = Default::default();
+            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palettes, curves, events }));
         }
     }
 

@@ -4,10 +4,10 @@ mod machine;
 
 use std::mem;
 
-use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin, prefetch};
+use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin};
 use machine::{Lease, Machine};
 
-use crate::{AnyHandle, Graph, GraphError, Plan, SlotIndex};
+use crate::{AnyHandle, Graph, GraphError, Handle, Plan, SkinController, SlotIndex};
 
 /// Reusable scratch space that turns a graph into poses and palettes.
 ///
@@ -55,27 +55,48 @@ impl Evaluator {
     #[doc(alias = "update")]
     pub fn palettes(&mut self, graph: &Graph, out: &mut [JointMatrix]) {
         assert_eq!(out.len(), graph.palette_len(), "there must be one matrix for each slot of each skin");
-        self.write_palettes(graph, out);
+        self.write_palettes(graph, out, &mut []);
     }
 
+    /// Makes `out` the palette of one skin controller, and gives the pose that it was made from, with its curves.
+    pub fn palette(
+        &mut self,
+        graph: &Graph,
+        handle: Handle<SkinController>,
+        out: &mut Vec<JointMatrix>,
+    ) -> Result<&Pose, GraphError> {
+        let skin = graph.get(handle)?.skin();
+        let slot = self.evaluate(graph, handle.into())?;
+        let Work { machine, scratch, .. } = &mut self.work;
+        out.resize(skin.joints().len(), JointMatrix::IDENTITY);
+        machine.kernels.palette(skin, machine.pose(slot), scratch, out);
+        Ok(machine.pose(slot))
+    }
+
+    /// Writes each skin's palette and, unless `curves` is empty, its pose's curves.
     #[inline(always)]
-    pub(crate) fn write_palettes(&mut self, graph: &Graph, mut out: &mut [JointMatrix]) {
+    pub(crate) fn write_palettes(&mut self, graph: &Graph, mut out: &mut [JointMatrix], mut curves: &mut [f32]) {
         self.with_plan(|plan, Work { machine, scratch, .. }| {
             let kernels = machine.kernels;
             plan.record_skins(graph);
             machine.run(plan, |skin, pose, _| {
                 kernels.palette(skin, pose, scratch, out.split_off_mut(..skin.joints().len()).unwrap_or_default());
+                take_curves(pose, &mut curves);
             });
         });
     }
 
     /// Writes the palettes of `graphs`, which all have the same skins, each from its start in `out`.
+    ///
+    /// Sampling leaves the memory idle, so `meanwhile` is called before each graph is sampled, with its place among
+    /// them and `out` from its start. Nothing is written to `out` until all have been.
+    #[inline(always)]
     pub(crate) fn write_bundle<'a>(
         &mut self,
         graphs: impl Iterator<Item = &'a Graph> + Clone,
         out: &mut [JointMatrix],
         starts: &mut [usize],
-        palette_len: usize,
+        mut meanwhile: impl FnMut(usize, &[JointMatrix]),
     ) {
         let count = starts.len();
         self.with_plan(|plan, Work { machine, scratch, posed }| {
@@ -83,8 +104,7 @@ impl Evaluator {
             // The poses are set aside by skin, so that each skin's palettes can be made together.
             for (place, graph) in graphs.clone().enumerate() {
                 plan.record_skins(graph);
-                // Sampling leaves the memory idle, and the palettes will then be written all at once.
-                prefetch(out[starts[place]..].as_ptr().addr(), palette_len * size_of::<JointMatrix>());
+                meanwhile(place, &out[starts[place]..]);
                 let mut place = place;
                 machine.run(plan, |_, pose, lease| {
                     if posed.len() <= place {
@@ -102,6 +122,12 @@ impl Evaluator {
                 starts.iter_mut().for_each(|start| *start += skin.joints().len());
             }
         });
+    }
+
+    /// Writes the curves of the graph at `place` among the `count` of the last [`write_bundle`](Self::write_bundle).
+    #[inline]
+    pub(crate) fn write_bundle_curves(&self, place: usize, count: usize, mut out: &mut [f32]) {
+        self.work.posed[place..].iter().step_by(count).for_each(|pose| take_curves(pose, &mut out));
     }
 
     /// The local pose that a controller gives.
@@ -129,5 +155,13 @@ impl Evaluator {
         let result = work(&mut plan, &mut self.work);
         self.plan = plan.recycle();
         result
+    }
+}
+
+/// Fills the front of `out` with the curves of `pose`, if any are still wanted, and moves past them.
+#[inline(always)]
+fn take_curves(pose: &Pose, out: &mut &mut [f32]) {
+    if !out.is_empty() {
+        out.split_off_mut(..pose.curves().len()).unwrap_or_default().copy_from_slice(pose.curves());
     }
 }

@@ -1,0 +1,132 @@
+//! Finds which characters have changed, for a copy of a batch's results that is kept elsewhere.
+
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::workers::{Job, Worker};
+use super::{BatchId, Character, Crowd, Visibility};
+use crate::handle::Stamp;
+
+/// Tells one pose of a character from its others, in this crowd and in every clone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Revision(NonZeroU32);
+
+impl Revision {
+    fn new() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NonZeroU32::MIN.saturating_add(NEXT.fetch_add(1, Ordering::Relaxed)))
+    }
+}
+
+/// Which rendered frame an update belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    /// The one after the last update's, which becomes the past.
+    Next,
+    /// The last update's.
+    Same,
+}
+
+/// A character whose results a [`Mirror`] lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// Its index in the batch.
+    pub index: u32,
+    /// Whether it was visible at this index in the frame before, and has not teleported since.
+    pub has_past: bool,
+}
+
+/// What a copy of one batch's results holds, such as the copy on a GPU.
+///
+/// Any number of mirrors can follow one crowd, beside its own [`evaluate`](Crowd::evaluate) and through rollbacks. A
+/// new one holds nothing.
+#[derive(Debug, Default)]
+pub struct Mirror {
+    held: Vec<Held>,
+    changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    character: Stamp,
+    /// None for a vacant index or a hidden character.
+    revision: Option<Revision>,
+    teleports: u16,
+    has_past: bool,
+    is_changed: bool,
+}
+
+impl Mirror {
+    /// What the last [`Crowd::find_changes`] found, in order of index.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The indices that then had a visible character, in order.
+    pub fn visible(&self) -> impl Iterator<Item = u32> {
+        self.held.iter().zip(0..).filter_map(|(held, index)| held.revision.map(|_| index))
+    }
+}
+
+impl Crowd {
+    /// Lists the visible characters of a batch that `mirror` lacks as its [`changes`](Mirror::changes), and from then
+    /// on takes it to hold them. Pass them to [`evaluate_into`](Self::evaluate_into).
+    ///
+    /// # Panics
+    /// If there is no such batch, or characters were edited since [`regroup`](Self::regroup).
+    pub fn find_changes(&mut self, batch: BatchId, mirror: &mut Mirror, frame: Frame) {
+        assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `find_changes`");
+        let (members, Mirror { held, changes }) = (&mut self.batches[batch].members, mirror);
+        let nobody = Held { character: Stamp::new(), revision: None, teleports: 0, has_past: false, is_changed: false };
+        held.resize(members.len(), nobody);
+        self.workers.run(Compare { members, held, frame, fresh: Revision::new() });
+        changes.clear();
+        let changed = held.iter().zip(0..).filter(|(held, _)| held.is_changed);
+        changes.extend(changed.map(|(held, index)| Change { index, has_past: held.has_past }));
+    }
+}
+
+struct Compare<'a> {
+    members: &'a mut [Option<Character>],
+    held: &'a mut [Held],
+    frame: Frame,
+    fresh: Revision,
+}
+
+impl Job for Compare<'_> {
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    fn nanoseconds_each(&self) -> usize {
+        3
+    }
+
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let (members, held) = (self.members.split_at_mut(characters), self.held.split_at_mut(characters));
+        (Self { members: members.0, held: held.0, ..self }, Self { members: members.1, held: held.1, ..self })
+    }
+
+    fn run(self, _: &mut Worker) {
+        for (member, held) in self.members.iter_mut().zip(self.held) {
+            let Some(character) = member.as_mut().filter(|it| it.visibility == Visibility::Visible) else {
+                *held = Held { revision: None, has_past: false, is_changed: false, ..*held };
+                continue;
+            };
+            character.notice_change();
+            let revision = Some(*character.revision.get_or_insert(self.fresh));
+            let had_past = match self.frame {
+                Frame::Next => held.revision.is_some(),
+                Frame::Same => held.has_past,
+            };
+            let is_same = (held.character, held.teleports) == (character.id.stamp, character.teleports);
+            *held = Held {
+                character: character.id.stamp,
+                revision,
+                teleports: character.teleports,
+                has_past: had_past && is_same,
+                is_changed: !is_same || held.revision != revision,
+            };
+        }
+    }
+}
