@@ -1,0 +1,124 @@
+use anim_graph::{BatchId, Crowd, Frame, Mirror};
+use slotmap::SecondaryMap;
+
+use crate::piece::Commands;
+use crate::record::Layout;
+use crate::{GpuContext, GpuError, Piece};
+
+/// What one upload did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// How many characters it evaluated and sent.
+    pub characters: usize,
+    /// Their size.
+    pub bytes: u64,
+    /// How many copies and passes put them in place and kept the history: at most five for each [`Piece`].
+    pub commands: usize,
+}
+
+/// A crowd's palettes and curves on the GPU. A character has the same index here as in its batch.
+#[derive(Debug)]
+pub struct Palettes {
+    gpu: GpuContext,
+    batches: SecondaryMap<BatchId, GpuBatch>,
+}
+
+#[derive(Debug)]
+struct GpuBatch {
+    layout: Layout,
+    mirror: Mirror,
+    pieces: Vec<Piece>,
+}
+
+impl Palettes {
+    /// Holds nothing until its first upload, which sends every visible character.
+    pub fn new(gpu: &GpuContext) -> Self {
+        Self { gpu: gpu.clone(), batches: SecondaryMap::new() }
+    }
+
+    /// Starts a frame: evaluates the visible characters that have changed, on the crowd's threads and straight into
+    /// staging memory, and submits the copies that put them in place. It never waits for the GPU.
+    ///
+    /// Call it once for each rendered frame, after submitting the last one and before recording this one. If a
+    /// character is too large for the device, nothing has changed. On a lost device it fails once its spare staging
+    /// buffers are used up, and then holds nothing; wgpu's own callback tells of the loss at once.
+    pub fn upload(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
+        self.send(crowd, Frame::Next)
+    }
+
+    /// As [`upload`](Self::upload), for changes made later in the same frame: last frame's palettes stay as they are.
+    pub fn amend(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
+        self.send(crowd, Frame::Same)
+    }
+
+    /// Every piece of every batch that has a skin, as of the last upload.
+    pub fn pieces(&self) -> impl Iterator<Item = (BatchId, &Piece)> {
+        self.batches.iter().flat_map(|(id, batch)| batch.pieces.iter().map(move |piece| (id, piece)))
+    }
+
+    /// The piece that holds an index of a batch.
+    pub fn piece(&self, batch: BatchId, index: u32) -> Option<&Piece> {
+        self.batches.get(batch)?.pieces.iter().find(|piece| piece.indices().contains(&index))
+    }
+
+    /// The indices of a batch that are up to date, in order: those that were neither vacant nor hidden.
+    pub fn visible(&self, batch: BatchId) -> impl Iterator<Item = u32> {
+        self.batches.get(batch).into_iter().flat_map(|batch| batch.mirror.visible())
+    }
+
+    fn send(&mut self, crowd: &mut Crowd, frame: Frame) -> Result<Report, GpuError> {
+        crowd.regroup();
+        self.follow_batches(crowd)?;
+        let mut commands = Commands::default();
+        for (id, batch) in &mut self.batches {
+            if let Err(error) = batch.update(&self.gpu, &mut commands, crowd, id, frame) {
+                self.batches.clear();
+                return Err(error);
+            }
+        }
+        Ok(commands.submit(&self.gpu))
+    }
+
+    fn follow_batches(&mut self, crowd: &Crowd) -> Result<(), GpuError> {
+        let mut added = Vec::new();
+        for (id, batch) in crowd.batches().filter(|(_, batch)| batch.palette_len() > 0) {
+            if !self.batches.get(id).is_some_and(|held| held.layout.is_for(batch.skins())) {
+                added.push((id, Layout::new(self.gpu.medium(), batch.skins())?));
+            }
+        }
+        self.batches.retain(|id, held| crowd.batch(id).is_some_and(|batch| held.layout.is_for(batch.skins())));
+        for (id, layout) in added {
+            self.batches.insert(id, GpuBatch { layout, mirror: Mirror::default(), pieces: Vec::new() });
+        }
+        Ok(())
+    }
+}
+
+impl GpuBatch {
+    fn update(
+        &mut self,
+        gpu: &GpuContext,
+        commands: &mut Commands,
+        crowd: &mut Crowd,
+        id: BatchId,
+        frame: Frame,
+    ) -> Result<(), GpuError> {
+        let index_count = crowd.batch(id).map_or(0, |batch| batch.index_count() as u32);
+        let capacity = self.layout.capacity(gpu.medium().limit());
+        self.pieces.truncate(index_count.div_ceil(capacity) as usize);
+        crowd.find_changes(id, &mut self.mirror, frame);
+        let mut later = self.mirror.changes();
+        for (number, start) in (0..index_count).step_by(capacity as usize).enumerate() {
+            let end = index_count.min(start + capacity);
+            if number == self.pieces.len() {
+                self.pieces.push(Piece::new(gpu, self.layout.clone(), start..end, self.layout.address(end - start)));
+            }
+            let changes;
+            (changes, later) = later.split_at(later.partition_point(|change| change.index < end));
+            let piece = &mut self.pieces[number];
+            piece.set_end(commands, end);
+            piece.update(commands, frame, changes, |sink| crowd.evaluate_into(id, changes, sink))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! How characters are laid out in a store. `palette.wgsl` reads what this writes.
+//!
+//! | Texels | Holds |
+//! |---|---|
+//! | 1 | where the records start, the length of one, and the first one's index in its batch |
+//! | 1 for each skin | the texel of its first matrix and the number of its first curve, within a record |
+//! | a record for each index | a header, three rows for each matrix, and then half a texel for each curve |
+//!
+//! A header holds the record's own place in the store, and whether the character has a past. A curve is its value and
+//! the distance to the next curve that is not zero, so that a shader steps over the morph targets that are at rest.
+
+use std::sync::Arc;
+
+use anim_graph::{JointMatrix, Skin};
+
+use crate::GpuError;
+use crate::store::{Medium, Texel};
+
+/// The sizes of the records for one set of skins.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(crate) skins: Arc<[Arc<Skin>]>,
+    /// The length of a record.
+    pub(crate) stride: u32,
+    /// The length of the directory that comes before the records.
+    start: u32,
+}
+
+impl Layout {
+    /// Fails unless a store can hold one record.
+    pub(crate) fn new(medium: Medium, skins: &[Arc<Skin>]) -> Result<Self, GpuError> {
+        let joints: u64 = skins.iter().map(|skin| skin.joints().len() as u64).sum();
+        let curves: u64 = skins.iter().map(|skin| skin.skeleton().curves().len() as u64).sum();
+        let (start, stride) = (1 + skins.len() as u64, 1 + 3 * joints + curves.div_ceil(2));
+        medium.fit(start + stride, || format!("a character of {joints} joints and {curves} curves"))?;
+        Ok(Self { skins: skins.into(), stride: stride as u32, start: start as u32 })
+    }
+
+    pub(crate) fn is_for(&self, skins: &[Arc<Skin>]) -> bool {
+        self.skins.iter().map(|skin| skin.id()).eq(skins.iter().map(|skin| skin.id()))
+    }
+
+    /// Where a record starts, which is also the length of a store for that many.
+    pub(crate) fn address(&self, record: u32) -> u32 {
+        self.start + record * self.stride
+    }
+
+    /// How many records a store of this length has room for.
+    pub(crate) fn capacity(&self, texels: u32) -> u32 {
+        (texels - self.start) / self.stride
+    }
+
+    /// What comes before the records, when the first is that of `first_index`.
+    pub(crate) fn directory(&self, first_index: u32) -> Vec<Texel> {
+        let joints: u32 = self.skins.iter().map(|skin| skin.joints().len() as u32).sum();
+        let (mut matrix, mut curve) = (1, 2 * (1 + 3 * joints));
+        let mut directory = vec![[self.start, self.stride, first_index, 0]];
+        for skin in self.skins.iter() {
+            directory.push([matrix, curve, 0, 0]);
+            matrix += 3 * skin.joints().len() as u32;
+            curve += skin.skeleton().curves().len() as u32;
+        }
+        directory
+    }
+}
+
+/// Writes one record, front to back as write-combined memory prefers.
+#[inline]
+pub(crate) fn write(
+    out: wgpu::WriteOnly<'_, [u8]>,
+    address: u32,
+    has_past: bool,
+    palettes: &[JointMatrix],
+    curves: &[f32],
+) {
+    let (mut header, rest) = out.split_at(size_of::<Texel>());
+    let (mut matrices, rest) = rest.split_at(size_of_val(palettes));
+    header.copy_from_slice(bytemuck::cast_slice(&[address, has_past.into(), 0, 0]));
+    matrices.copy_from_slice(bytemuck::cast_slice(palettes));
+    let mut next_active = 0;
+    for (curve, out) in rest.into_chunks::<8>().0.into_iter().enumerate() {
+        while next_active <= curve || curves.get(next_active) == Some(&0.0) {
+            next_active += 1;
+        }
+        let value = curves.get(curve).map_or(0, |value| value.to_bits());
+        out.write(bytemuck::cast([value, (next_active - curve) as u32]));
+    }
+}

@@ -1,0 +1,197 @@
+//! One character on the GPU with no crowd. It is index 0 and skin 0 of a piece of its own.
+
+use std::ops::{Deref, DerefMut};
+use std::slice;
+use std::sync::Arc;
+
+use anim_graph::{
+    AnyHandle, Change, Evaluator, Frame, Graph, Handle, JointMatrix, PaletteSink, Skin, SkinController, SkinnedNode,
+};
+
+use crate::piece::Commands;
+use crate::record::Layout;
+use crate::{GpuContext, GpuError, Piece, Report};
+
+/// How many joints one character's buffer has room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BufferSize {
+    /// [`Options::default_buffer_size`](crate::Options::default_buffer_size) or, if there is none, as many as its
+    /// skin has: a skin of another size then gets another buffer.
+    #[default]
+    Default,
+    /// This many. A larger skin is an error, and a smaller one keeps the buffer unless its curves do not fit.
+    Fixed(usize),
+}
+
+/// A [`SkinController`] in the caller's graph, with a buffer on the GPU for its palette and curves.
+///
+/// The graph stays plain data: change the input or the skin there, through the [`handle`](Self::handle).
+#[derive(Debug)]
+#[doc(alias = "GPUSkinController")]
+pub struct GpuSkinController {
+    handle: Handle<SkinController>,
+    evaluator: Evaluator,
+    palette: Vec<JointMatrix>,
+    output: Output,
+}
+
+impl GpuSkinController {
+    /// Adds a skin controller for `skin` on top of `input`. If it fails, `graph` is unchanged.
+    pub fn new(
+        gpu: &GpuContext,
+        graph: &mut Graph,
+        input: impl Into<AnyHandle>,
+        skin: &Arc<Skin>,
+        size: BufferSize,
+    ) -> Result<Self, GpuError> {
+        let output = Output::new(gpu, skin, size)?;
+        Ok(Self::assemble(graph.add(SkinController::new(input, skin))?, output))
+    }
+
+    /// Follows a skin controller that `graph` already has, as after a lost device.
+    pub fn attach(
+        gpu: &GpuContext,
+        graph: &Graph,
+        handle: Handle<SkinController>,
+        size: BufferSize,
+    ) -> Result<Self, GpuError> {
+        Ok(Self::assemble(handle, Output::new(gpu, graph.get(handle)?.skin(), size)?))
+    }
+
+    fn assemble(handle: Handle<SkinController>, output: Output) -> Self {
+        Self { handle, evaluator: Evaluator::new(), palette: Vec::new(), output }
+    }
+
+    /// Its skin controller.
+    pub fn handle(&self) -> Handle<SkinController> {
+        self.handle
+    }
+
+    /// Starts a frame: evaluates, and sends the result if it has changed. Call it once for each rendered frame.
+    #[doc(alias = "update")]
+    pub fn upload(&mut self, graph: &Graph) -> Result<Report, GpuError> {
+        let pose = self.evaluator.palette(graph, self.handle, &mut self.palette)?;
+        self.output.upload(graph.get(self.handle)?.skin(), &self.palette, pose.curves())
+    }
+
+    /// Says that the pose has jumped rather than moved, so that the next frame has no motion vectors.
+    pub fn teleport(&mut self) {
+        self.output.has_past = false;
+    }
+
+    /// What to draw with, as index 0 and skin 0.
+    #[doc(alias = "output")]
+    pub fn piece(&self) -> &Piece {
+        &self.output.piece
+    }
+}
+
+/// A [`SkinnedNode`], which it dereferences to, with a buffer on the GPU for its palette and curves.
+#[derive(Debug)]
+pub struct GpuSkinnedNode {
+    node: SkinnedNode,
+    curves: Vec<f32>,
+    output: Output,
+}
+
+impl GpuSkinnedNode {
+    /// Puts `node` on the GPU at the first upload.
+    pub fn new(gpu: &GpuContext, node: SkinnedNode, size: BufferSize) -> Result<Self, GpuError> {
+        let output = Output::new(gpu, node.graph().get(node.output())?.skin(), size)?;
+        Ok(Self { node, curves: Vec::new(), output })
+    }
+
+    /// Starts a frame: evaluates and sends the node, if it has changed. Call it once for each rendered frame.
+    pub fn upload(&mut self) -> Result<Report, GpuError> {
+        let skin = self.node.graph().get(self.node.output())?.skin().clone();
+        self.node.pose()?.curves().clone_into(&mut self.curves);
+        self.output.upload(&skin, self.node.palette()?, &self.curves)
+    }
+
+    /// Says that the pose has jumped rather than moved, so that the next frame has no motion vectors.
+    pub fn teleport(&mut self) {
+        self.output.has_past = false;
+    }
+
+    /// What to draw with, as index 0 and skin 0.
+    pub fn piece(&self) -> &Piece {
+        &self.output.piece
+    }
+
+    /// Gives the node back, such as to put it on another device.
+    pub fn into_node(self) -> SkinnedNode {
+        self.node
+    }
+}
+
+impl Deref for GpuSkinnedNode {
+    type Target = SkinnedNode;
+
+    fn deref(&self) -> &SkinnedNode {
+        &self.node
+    }
+}
+
+impl DerefMut for GpuSkinnedNode {
+    fn deref_mut(&mut self) -> &mut SkinnedNode {
+        &mut self.node
+    }
+}
+
+/// A piece of one character, and what it holds.
+#[derive(Debug)]
+struct Output {
+    piece: Piece,
+    fixed_joints: Option<usize>,
+    has_past: bool,
+    palette: Vec<JointMatrix>,
+    curves: Vec<f32>,
+}
+
+impl Output {
+    fn new(gpu: &GpuContext, skin: &Arc<Skin>, size: BufferSize) -> Result<Self, GpuError> {
+        let fixed_joints = match size {
+            BufferSize::Default => gpu.options().default_buffer_size,
+            BufferSize::Fixed(joints) => Some(joints),
+        };
+        let (layout, texels) = measure(gpu, skin, fixed_joints)?;
+        let piece = Piece::new(gpu, layout, 0..1, texels);
+        Ok(Self { piece, fixed_joints, has_past: false, palette: Vec::new(), curves: Vec::new() })
+    }
+
+    fn upload(&mut self, skin: &Arc<Skin>, palette: &[JointMatrix], curves: &[f32]) -> Result<Report, GpuError> {
+        if !self.piece.layout().is_for(slice::from_ref(skin)) {
+            self.change_skin(skin)?;
+        }
+        let is_held = self.has_past && self.palette == palette && self.curves == curves;
+        let change = Change { index: 0, has_past: self.has_past };
+        let (changes, mut commands) = (if is_held { &[] } else { slice::from_ref(&change) }, Commands::default());
+        self.piece.update(&mut commands, Frame::Next, changes, |mut sink| sink.write(0, change, palette, curves))?;
+        palette.clone_into(&mut self.palette);
+        curves.clone_into(&mut self.curves);
+        self.has_past = true;
+        Ok(commands.submit(&self.piece.gpu))
+    }
+
+    fn change_skin(&mut self, skin: &Arc<Skin>) -> Result<(), GpuError> {
+        let (layout, texels) = measure(&self.piece.gpu, skin, self.fixed_joints)?;
+        let has_room = self.fixed_joints.is_some() && layout.address(1) <= self.piece.texels();
+        if has_room || texels == self.piece.texels() {
+            self.piece.set_layout(layout);
+        } else {
+            self.piece = Piece::new(&self.piece.gpu, layout, 0..1, texels);
+        }
+        self.has_past = false;
+        Ok(())
+    }
+}
+
+/// The layout for `skin`, and the length of a store for it with room for `fixed_joints`.
+fn measure(gpu: &GpuContext, skin: &Arc<Skin>, fixed_joints: Option<usize>) -> Result<(Layout, u32), GpuError> {
+    let joints = skin.joints().len();
+    let capacity = fixed_joints.unwrap_or(joints);
+    let spare = capacity.checked_sub(joints).ok_or(GpuError::BufferTooSmall { joints, capacity })?;
+    let layout = Layout::new(gpu.medium(), slice::from_ref(skin))?;
+    let texels = (spare as u64).saturating_mul(3).saturating_add(layout.address(1).into());
+    Ok((layout, gpu.medium().fit(texels, || format!("a buffer for {capacity} joints"))?))
+}
