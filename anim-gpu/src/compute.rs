@@ -44,10 +44,12 @@ impl ComputeSkinner {
             )
             + include_str!("wgsl/dispatch.wgsl")
             + include_str!("wgsl/compute.wgsl");
-        let layout = layout(gpu.device(), LABEL, wgpu::ShaderStages::COMPUTE, &[READABLE, WRITABLE]);
-        let pipeline =
-            gpu.compute_pipeline(LABEL, source, &[gpu.palette_layout(), gpu.mesh_layout(), &layout].map(Some));
-        Ok(Self { gpu: gpu.clone(), layout, pipeline })
+        gpu.guard(|| {
+            let layout = layout(gpu.device(), LABEL, wgpu::ShaderStages::COMPUTE, &[READABLE, WRITABLE]);
+            let pipeline =
+                gpu.compute_pipeline(LABEL, source, &[gpu.palette_layout(), gpu.mesh_layout(), &layout].map(Some));
+            Ok(Self { gpu: gpu.clone(), layout, pipeline })
+        })
     }
 
     /// The size of the vertices of `part` for this many characters.
@@ -75,9 +77,11 @@ impl ComputeSkinner {
         self.check_output(needed, output)?;
         let Some(size) = wgpu::BufferSize::new(needed) else { return Ok(()) };
         let output = wgpu::BufferBinding { buffer: output.buffer(), offset: output.offset(), size: Some(size) };
-        // A buffer of its own, since several of these may be recorded before any is submitted.
-        let list = self.gpu.buffer("anim indices", wgpu::BufferUsages::STORAGE, indices);
-        let own = self.gpu.bind_group(&self.layout, [list.as_entire_binding(), wgpu::BindingResource::Buffer(output)]);
+        let own = self.gpu.guard(|| {
+            // A buffer of its own, since several of these may be recorded before any is submitted.
+            let list = self.gpu.buffer("anim indices", wgpu::BufferUsages::STORAGE, indices);
+            Ok(self.gpu.bind_group(&self.layout, [list.as_entire_binding(), wgpu::BindingResource::Buffer(output)]))
+        })?;
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(GROUPS.palettes, piece.bind_group(), &[]);
         pass.set_bind_group(GROUPS.mesh, part.bind_group(), &[]);

@@ -1,4 +1,6 @@
+use std::pin::pin;
 use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, Waker};
 
 use crate::GpuError;
 use crate::scatter::Scatter;
@@ -141,6 +143,22 @@ impl GpuContext {
 
     pub(crate) fn check_same(&self, other: &Self) -> Result<(), GpuError> {
         if Arc::ptr_eq(&self.0, &other.0) { Ok(()) } else { Err(GpuError::ForeignContext) }
+    }
+
+    /// Runs `work`, and returns what wgpu would have panicked with.
+    ///
+    /// A device that is lost or out of memory hands out invalid resources, and using one is a validation error. Only
+    /// a browser's WebGPU answers later than at once, and that never panics.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
+        let [validation, memory] = filters.map(|filter| self.device().push_error_scope(filter));
+        let result = work();
+        for caught in [memory.pop(), validation.pop()] {
+            if let Poll::Ready(Some(error)) = pin!(caught).poll(&mut Context::from_waker(Waker::noop())) {
+                return Err(GpuError::DeviceLost { cause: error.to_string() });
+            }
+        }
+        result
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {

@@ -26,7 +26,7 @@ pub enum GpuError {
     OutputNotStorage,
     #[error("these were made with different `GpuContext`s; after a lost device, make them all again")]
     ForeignContext,
-    #[error("staging memory could not be mapped, so the device is lost or out of memory: {cause}")]
+    #[error("the device is lost or out of memory: {cause}")]
     DeviceLost { cause: String },
     #[error(transparent)]
     Graph(#[from] GraphError),

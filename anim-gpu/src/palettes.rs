@@ -69,14 +69,14 @@ impl Palettes {
     fn send(&mut self, crowd: &mut Crowd, frame: Frame) -> Result<Report, GpuError> {
         crowd.regroup();
         self.follow_batches(crowd)?;
-        let mut commands = Commands::default();
-        for (id, batch) in &mut self.batches {
-            if let Err(error) = batch.update(&self.gpu, &mut commands, crowd, id, frame) {
-                self.batches.clear();
-                return Err(error);
+        let sent = self.gpu.guard(|| {
+            let mut commands = Commands::default();
+            for (id, batch) in &mut self.batches {
+                batch.update(&self.gpu, &mut commands, crowd, id, frame)?;
             }
-        }
-        Ok(commands.submit(&self.gpu))
+            Ok(commands.submit(&self.gpu))
+        });
+        sent.inspect_err(|_| self.batches.clear())
     }
 
     fn follow_batches(&mut self, crowd: &Crowd) -> Result<(), GpuError> {

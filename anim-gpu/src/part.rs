@@ -53,7 +53,7 @@ impl GpuPart {
                 bind_group: gpu.bind_group(gpu.mesh_layout(), [mesh.store.binding(), uniform.as_entire_binding()]),
             })
         };
-        parts.iter().enumerate().map(upload).collect()
+        gpu.guard(|| parts.iter().enumerate().map(upload).collect())
     }
 
     /// Its bind group, of [`GpuContext::mesh_layout`].

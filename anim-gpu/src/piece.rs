@@ -166,7 +166,7 @@ impl Piece {
     }
 }
 
-/// What one upload asks of the GPU. If that is nothing, wgpu is never called.
+/// What one upload asks of the GPU. If that is nothing, nothing is submitted.
 #[derive(Default)]
 pub(crate) struct Commands {
     encoder: Option<wgpu::CommandEncoder>,

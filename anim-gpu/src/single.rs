@@ -155,11 +155,17 @@ impl Output {
             BufferSize::Fixed(joints) => Some(joints),
         };
         let (layout, texels) = measure(gpu, skin, fixed_joints)?;
-        let piece = Piece::new(gpu, layout, 0..1, texels);
+        let piece = gpu.guard(|| Ok(Piece::new(gpu, layout, 0..1, texels)))?;
         Ok(Self { piece, fixed_joints, has_past: false, palette: Vec::new(), curves: Vec::new() })
     }
 
     fn upload(&mut self, skin: &Arc<Skin>, palette: &[JointMatrix], curves: &[f32]) -> Result<Report, GpuError> {
+        let sent = self.piece.gpu.clone().guard(|| self.send(skin, palette, curves));
+        self.has_past = sent.is_ok();
+        sent
+    }
+
+    fn send(&mut self, skin: &Arc<Skin>, palette: &[JointMatrix], curves: &[f32]) -> Result<Report, GpuError> {
         if !self.piece.layout().is_for(slice::from_ref(skin)) {
             self.change_skin(skin)?;
         }
@@ -169,7 +175,6 @@ impl Output {
         self.piece.update(&mut commands, Frame::Next, changes, |mut sink| sink.write(0, change, palette, curves))?;
         palette.clone_into(&mut self.palette);
         curves.clone_into(&mut self.curves);
-        self.has_past = true;
         Ok(commands.submit(&self.piece.gpu))
     }
 

@@ -145,3 +145,29 @@ fn a_mesh_with_no_vertices_uploads() {
         assert_eq!((parts[0].vertex_count(), parts[0].index_count()), (0, 0));
     }
 }
+
+#[test]
+fn everything_on_a_lost_device_is_an_error_and_no_panic() {
+    #[track_caller]
+    fn assert_lost<T: std::fmt::Debug>(result: Result<T, GpuError>) {
+        assert!(matches!(result, Err(GpuError::DeviceLost { .. })), "{result:?}");
+    }
+    let rig = Rig::dot(2);
+    for limits in [Limits::default(), Limits::downlevel_webgl2_defaults()] {
+        let gpu = devices::noop(limits, WITH_HISTORY);
+        let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
+        let (mut graph, pose) = rig.graph(&rig.pose(&[]));
+        crowd.spawn(graph.clone());
+        palettes.upload(&mut crowd).unwrap();
+        (0..50).for_each(|_| _ = crowd.spawn(graph.clone()));
+        let mut single = || GpuSkinController::new(&gpu, &mut graph, pose, &rig.skins[0], BufferSize::Default);
+        let mut controller = single().unwrap();
+        gpu.device().destroy();
+        assert_lost(single());
+        assert_lost(controller.upload(&graph));
+        assert_lost(palettes.upload(&mut crowd));
+        assert_eq!(palettes.pieces().count(), 0);
+        assert_lost(palettes.upload(&mut crowd));
+        assert_lost(GpuPart::upload(&gpu, &rig.parts, &rig.skins));
+    }
+}
