@@ -42,7 +42,7 @@ pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
 pub use material::{AlphaMode, EncodedImage, Filter, Material, Sides, Texture, Wrap};
-pub use mesh::{Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh};
+pub use mesh::{DeformedVertex, Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh, SkinningMethod};
 pub use model::{Model, ModelError, RawModel};
 pub use name::NameError;
 pub use part::Part;
