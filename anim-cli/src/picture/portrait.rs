@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use anim_gpu::Palettes;
-use anim_graph::{
-AnyHandle, CharacterId, Clip, Crowd, Evaluator, Graph, Model, Pose, SkinController
-};
+use anim_graph::{AnyHandle, CharacterId, Clip, Crowd, Evaluator, Graph, Model, Pose, SkinController};
 use anyhow::Result;
 use image::RgbaImage;
 

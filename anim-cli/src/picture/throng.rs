@@ -14,17 +14,20 @@ use crate::workload::palette_starts;
 
 const SIZE: Size = Size { width: 1600, height: 640 };
 /// The most triangles that a software adapter is asked to draw, and the most that a real one is.
-const TRIANGLE_BUDGETS: [usize; 2] = [8_000_000, 200_000_000];
+const TRIANGLE_BUDGETS: [usize; 2] = [6_000_000, 200_000_000];
 /// Any more characters would be lost in the haze.
 const MOST_DRAWN: usize = 50_000;
+/// How many characters the front row is chosen from. All are within reach of the shadows.
+const AUDITIONED: usize = 24;
+const SEED: u64 = 7;
 
 // Distances are in units of a typical character's size, and angles in radians.
 const EYE_HEIGHT: f32 = 1.55;
 const PITCH: f32 = 0.135;
 const FIELD: f32 = 0.49;
-const FRONT_ROW: f32 = 4.1;
-const SHADOW_REACH: f32 = 20.0;
-const VISIBILITY: f32 = 48.0;
+const FOREGROUND: f32 = 3.85;
+const SHADOW_REACH: f32 = 18.0;
+const VISIBILITY: f32 = 55.0;
 
 /// Linear colours for shirts.
 const DYES: [[f32; 3]; 10] = [
@@ -46,6 +49,13 @@ pub(crate) enum Wardrobe {
     AsModeled,
     /// Each has a shirt and a complexion of its own. This suits the built-in character.
     Varied,
+}
+
+impl Wardrobe {
+    fn dress(self, instance: Instance, random: &mut fastrand::Rng) -> Instance {
+        let (dye, shade) = (DYES[random.u32(..DYES.len() as u32) as usize], 0.25 + 0.85 * random.f32());
+        if self == Self::Varied { Instance { dye, shade, ..instance } } else { instance }
+    }
 }
 
 /// The first characters of a crowd of one model, as many as the adapter can draw in a moment.
@@ -79,12 +89,13 @@ impl<'a> Throng<'a> {
         unseen.into_iter().rev().try_for_each(|id| crowd.despawn(id).map(drop))?;
         palettes.upload(&mut crowd)?;
 
-        let camera = Camera { eye: Vec3::Y * EYE_HEIGHT, forward: Camera::looking_down(PITCH), field: FIELD, near: 0.5 };
+        let camera =
+            Camera { eye: Vec3::Y * EYE_HEIGHT, forward: Camera::looking_down(PITCH), field: FIELD, near: 0.5 };
         // A little wider than the view, so that the crowd has no edge in it.
         let spread = 1.08 * camera.spread(SIZE.aspect())[0];
         let (instances, casters) = arrange(&footprints, spread, wardrobe)?;
         let reach = Vec3::new(spread * SHADOW_REACH, 1.5, -SHADOW_REACH);
-        let shadowed = Bounds::around([reach, Vec3::new(-reach.x, 0.0, 2.0 - FRONT_ROW)]);
+        let shadowed = Bounds::around([reach, Vec3::new(-reach.x, 0.0, 2.0 - FOREGROUND)]);
 
         let renderer = Renderer::new(&self.gpu.context);
         let figure = &super::figure(&renderer, self.model)?;
@@ -122,31 +133,36 @@ fn arrange(footprints: &[Footprint], spread: f32, wardrobe: Wardrobe) -> Result<
     };
     // Some are in the air at any moment, and a few lie down or reach far.
     let floor = quantile(0.3, &|it| it.bounds.min.y);
-    let scale = quantile(0.75, &|it| (it.bounds.max.y - floor).max(1.2 * it.radius)).recip();
+    let scale = quantile(0.75, &|it| (it.bounds.max.y - floor).max(1.5 * it.radius)).recip();
     ensure!(
         scale.is_normal() && footprints.iter().all(|it| (it.bounds.diagonal() * scale) < 1e6),
         "the characters cannot be placed: their poses have no size, or no limit to it"
     );
 
-    let mut random = fastrand::Rng::with_seed(7);
-    let radii: Vec<_> = footprints.iter().map(|it| (it.radius * scale).max(0.15) + 0.09).collect();
+    // Indices from front to back. The built-in character is widest in mid-stride, which is what a front row should show.
+    let mut order: Vec<_> = (0..footprints.len()).collect();
+    if wardrobe == Wardrobe::Varied {
+        let front = &mut order[..footprints.len().min(AUDITIONED)];
+        front.sort_by(|&a, &b| footprints[b].radius.total_cmp(&footprints[a].radius));
+    }
+    let mut random = fastrand::Rng::with_seed(SEED);
+    let radii: Vec<_> = order.iter().map(|&index| (footprints[index].radius * scale).max(0.15) + 0.07).collect();
     let widest = 2.5 * radii[0] * ((radii.len() - 1) as f32).sqrt();
-    let spots = scatter(&radii, &Wedge { near: FRONT_ROW, spread, widest }, &mut random);
-    let place = |(index, (footprint, spot)): (usize, (&Footprint, &Vec2))| {
-        // Most face the camera, more or less.
-        let turn = 2.0 * random.f32() - 1.0;
-        let heading = Quat::from_rotation_y(turn * (1.0 + 2.0 * turn.powi(6)));
-        let stature = scale * if wardrobe == Wardrobe::Varied { 0.9 + 0.14 * random.f32() } else { 1.0 };
-        let placed = Mat4::from_scale_rotation_translation(Vec3::splat(stature), heading, Vec3::new(spot.x, 0.0, -spot.y));
-        let centered = Mat4::from_translation(-footprint.bounds.center().with_y(floor));
-        let plain = Instance::plain(index as u32, JointMatrix::from_mat4(placed * centered));
-        match wardrobe {
-            Wardrobe::AsModeled => plain,
-            Wardrobe::Varied => {
-                Instance { dye: DYES[random.u32(..DYES.len() as u32) as usize], shade: 0.3 + 0.9 * random.f32(), ..plain }
-            }
-        }
+    let spots = scatter(&radii, &Wedge { near: FOREGROUND + radii[0].min(1.0), spread, widest }, &mut random);
+    let place = |(&index, spot): (&usize, &Vec2)| {
+        let stature = if wardrobe == Wardrobe::Varied { 0.9 + 0.14 * random.f32() } else { 1.0 };
+        let (size, spot) = (Vec3::splat(scale * stature), Vec3::new(spot.x, 0.0, -spot.y));
+        let placed = Mat4::from_scale_rotation_translation(size, heading(&mut random), spot);
+        let centered = Mat4::from_translation(-footprints[index].bounds.center().with_y(floor));
+        wardrobe.dress(Instance::plain(index as u32, JointMatrix::from_mat4(placed * centered)), &mut random)
     };
-    let instances = footprints.iter().zip(&spots).enumerate().map(place).collect();
+    let mut instances: Vec<_> = order.iter().zip(&spots).map(place).collect();
+    instances.sort_by_key(|instance| instance.index);
     Ok((instances, spots.partition_point(|spot| spot.y < SHADOW_REACH)))
+}
+
+/// Most are partly turned from the camera, which shows a stride best, and a few have their backs to it.
+fn heading(random: &mut fastrand::Rng) -> Quat {
+    let turn = 2.0 * random.f32() - 1.0;
+    Quat::from_rotation_y(0.2 * turn.signum() + 1.1 * turn + 1.8 * turn.powi(15))
 }

@@ -43,7 +43,8 @@ impl Linkage {
 
     pub(crate) fn bones(&self, matrices: &[JointMatrix], to_world: &JointMatrix) -> Vec<Bone> {
         let place = |joint: Joint| to_world.transform_point(matrices[joint.index()].translation());
-        let ends = self.0.iter().flat_map(|&(joint, above)| above.into_iter().chain([joint]).map(move |it| (it, joint)));
+        let ends =
+            self.0.iter().flat_map(|&(joint, above)| above.into_iter().chain([joint]).map(move |it| (it, joint)));
         ends.map(|(head, tail)| Bone { head: place(head), tail: place(tail) }).collect()
     }
 }

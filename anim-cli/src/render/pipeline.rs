@@ -50,7 +50,7 @@ impl Program {
         let blend = (output == Output::Blended).then_some(wgpu::BlendState::ALPHA_BLENDING);
         let color = [Some(wgpu::ColorTargetState { format: COLOR, blend, write_mask: wgpu::ColorWrites::ALL })];
         let (targets, count, bias) = match output {
-            Output::Shadow => (&[][..], 1, wgpu::DepthBiasState { constant: 2, slope_scale: 2.5, clamp: 0.0 }),
+            Output::Shadow => (&[][..], 1, wgpu::DepthBiasState { constant: 2, slope_scale: 1.0, clamp: 0.0 }),
             Output::Opaque | Output::Blended => (&color[..], SAMPLES, Default::default()),
         };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

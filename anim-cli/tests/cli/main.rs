@@ -1,11 +1,15 @@
 //! The `anim` command, run as a user runs it.
 
 mod crowd;
+mod crowd_picture;
 mod model;
+mod render;
+mod surfaces;
 
 use std::path::PathBuf;
 use std::process::Command;
 
+use image::RgbImage;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -63,6 +67,21 @@ impl Workspace {
         Outcome::of(&mut self.command(line))
     }
 
+    fn run_with_no_adapter(&self, line: &str) -> Outcome {
+        Outcome::of(self.command(line).env("WGPU_BACKEND", "none"))
+    }
+
+    fn picture(&self, name: &str) -> RgbImage {
+        image::open(self.path(name)).unwrap().into_rgb8()
+    }
+
+    /// The files that commands have left, hidden ones too.
+    fn new_files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.filter(|name| !name.starts_with("lift.")).collect()
+    }
+
     fn json(&self, line: &str) -> Value {
         let outcome = self.run(&format!("{line} --json"));
         assert_eq!(outcome.code, 0, "{}", outcome.err);
@@ -85,12 +104,42 @@ impl Outcome {
     }
 }
 
+const RED: usize = 0;
+const GREEN: usize = 1;
+const BLUE: usize = 2;
+
+/// The places of the pixels in which one channel is far above the others, as it is nowhere on the ground or in the sky.
+fn pixels_of(picture: &RgbImage, channel: usize) -> Vec<[u32; 2]> {
+    let stands_out = |pixel: [u8; 3]| (1..3).all(|step| pixel[channel] / 2 > pixel[(channel + step) % 3].max(20));
+    picture.enumerate_pixels().filter(|(_, _, pixel)| stands_out(pixel.0)).map(|(x, y, _)| [x, y]).collect()
+}
+
+/// How many pixels are a bright blue or cyan, far deeper than the sky's.
+fn azure_pixels(picture: &RgbImage) -> usize {
+    picture.pixels().filter(|pixel| pixel[BLUE] > 140 && pixel[BLUE] / 2 > pixel[RED]).count()
+}
+
+/// How many pixels differ by more than rounding and dithering would make them.
+fn differences(first: &RgbImage, second: &RgbImage) -> usize {
+    let pairs = first.pixels().zip(second.pixels());
+    pairs.filter(|(first, second)| (0..3).any(|channel| first[channel].abs_diff(second[channel]) > 24)).count()
+}
+
 #[test]
 fn wrong_usage_exits_with_2() {
     let workspace = Workspace::new();
-    for line in
-        ["dance", "info", "crowd --count 0", "crowd --simd mmx", "crowd --workload nap", "sample lift.gltf --time soon"]
-    {
+    for line in [
+        "dance",
+        "info",
+        "crowd --count 0",
+        "crowd --simd mmx",
+        "crowd --workload nap",
+        "sample lift.gltf --time soon",
+        "crowd --gpu maybe",
+        "render lift.gltf",
+        "render -o a.png --size 5000x100",
+        "render -o a.png --elevation 90",
+    ] {
         assert_eq!(workspace.run(line).code, 2, "{line}");
     }
 }

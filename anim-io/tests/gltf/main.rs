@@ -7,6 +7,7 @@ mod builder;
 mod containers;
 mod corpus;
 mod limits;
+mod materials;
 mod meshes;
 mod mutation;
 mod nodes;

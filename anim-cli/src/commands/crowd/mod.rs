@@ -8,7 +8,7 @@ use anim_gpu::Palettes;
 use anim_graph::{Crowd, JointMatrix, Kernels, Model, SimdLevel};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use graphics::{Graphics, GpuUse};
+use graphics::{GpuUse, Graphics};
 use report::{PictureReport, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -114,7 +114,8 @@ impl RunCrowd {
             picture: None,
         };
         if let Some((file, (gpu, palettes))) = graphics.file.zip(device.as_mut()) {
-            report.picture = graphics::excuse(self.picture.is_some(), "no picture", self.draw(gpu, palettes, &model, crowd, &file))?;
+            report.picture =
+                graphics::excuse(self.picture.is_some(), "no picture", self.draw(gpu, palettes, &model, crowd, &file))?;
         }
         Ok(report)
     }
@@ -150,13 +151,26 @@ impl RunCrowd {
         Ok([animating, skinning])
     }
 
-    fn draw(&self, gpu: &Gpu, palettes: &mut Palettes, model: &Model, crowd: Crowd, file: &PictureFile) -> Result<PictureReport> {
+    fn draw(
+        &self,
+        gpu: &Gpu,
+        palettes: &mut Palettes,
+        model: &Model,
+        crowd: Crowd,
+        file: &PictureFile,
+    ) -> Result<PictureReport> {
         let (start, throng) = (Instant::now(), Throng::new(gpu, model, crowd.len()));
         let wardrobe = if self.file.is_none() { Wardrobe::Varied } else { Wardrobe::AsModeled };
         file.save_png(&throng.draw(crowd, palettes, wardrobe)?)?;
         let Throng { drawn, triangle_budget, .. } = throng;
         let triangles = drawn * crate::picture::triangles(model);
-        Ok(PictureReport { path: file.name(), drawn, triangles, triangle_budget, seconds: start.elapsed().as_secs_f64() })
+        Ok(PictureReport {
+            path: file.name(),
+            drawn,
+            triangles,
+            triangle_budget,
+            seconds: start.elapsed().as_secs_f64(),
+        })
     }
 }
 
@@ -166,4 +180,3 @@ fn checksum(crowd: &mut Crowd) -> String {
     crowd.batches().for_each(|(_, batch)| hasher.update(bytemuck::cast_slice(batch.palettes())));
     format!("{:016x}", hasher.digest())
 }
-

@@ -5,7 +5,7 @@ struct Pixel {
     @location(0) ray: vec3f,
 }
 
-const GROUND = vec3f(0.52, 0.46, 0.38);
+const GROUND = vec3f(0.52, 0.45, 0.36);
 
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32) -> Pixel {
@@ -19,5 +19,6 @@ fn fragment(pixel: Pixel) -> @location(0) vec4f {
     if ray.y > -1e-4 {
         return vec4f(sky(ray), 1.0);
     }
-    return vec4f(shade(GROUND, view.eye - ray * (view.eye.y / ray.y), vec3f(0.0, 1.0, 0.0)), 1.0);
+    let position = view.eye - ray * (view.eye.y / ray.y);
+    return vec4f(shade(GROUND, position, vec3f(0.0, 1.0, 0.0), sunshine(position)), 1.0);
 }

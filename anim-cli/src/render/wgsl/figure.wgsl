@@ -51,7 +51,9 @@ fn lit(pixel: Pixel) -> vec4f {
     let color = base_color(pixel);
     // The winding cannot tell a back from a mirrored front, but the triangle's own plane can.
     let normal = normalize(select(pixel.normal, -pixel.normal, dot(pixel.normal, facet(pixel.position)) < 0.0));
-    return vec4f(shade(color.rgb, pixel.position, normal), color.a);
+    // Lifted off the surface, or the wide filter would let the surface shade itself.
+    let sun = sunshine(pixel.position + normal * (3.0 * view.texel));
+    return vec4f(shade(color.rgb, pixel.position, normal, sun), color.a);
 }
 
 @fragment

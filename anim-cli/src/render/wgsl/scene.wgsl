@@ -15,20 +15,19 @@ struct View {
 @group(0) @binding(1) var shadow_map: texture_depth_2d;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
-const SUNLIGHT = vec3f(1.2, 1.02, 0.78);
-const SKYLIGHT = vec3f(0.34, 0.42, 0.56);
-const GROUNDLIGHT = vec3f(0.27, 0.22, 0.17);
+const SUNLIGHT = vec3f(1.42, 1.2, 0.9);
+const SKYLIGHT = vec3f(0.3, 0.37, 0.52);
+const GROUNDLIGHT = vec3f(0.24, 0.19, 0.14);
 
 fn sky(direction: vec3f) -> vec3f {
     let sunward = smoothstep(-0.9, 0.3, dot(direction, view.sun));
-    let horizon = mix(vec3f(0.72, 0.74, 0.79), vec3f(0.96, 0.85, 0.71), sunward);
-    return mix(vec3f(0.13, 0.33, 0.72), horizon, exp(-11.0 * max(direction.y, 0.0)));
+    let horizon = mix(vec3f(0.74, 0.78, 0.81), vec3f(0.96, 0.85, 0.71), sunward);
+    return mix(vec3f(0.09, 0.3, 0.7), horizon, exp(-13.0 * max(direction.y, 0.0)));
 }
 
 // The share of the sun that reaches a point.
-fn sunshine(position: vec3f, normal: vec3f) -> f32 {
-    // Lifted off its surface, or the wide filter would let the surface shade itself.
-    let place = (view.to_shadow * vec4f(position + normal * (2.0 * view.texel), 1.0)).xyz;
+fn sunshine(position: vec3f) -> f32 {
+    let place = (view.to_shadow * vec4f(position, 1.0)).xyz;
     let outside = smoothstep(0.96, 1.0, max(abs(place.x), abs(place.y)));
     if outside >= 1.0 || place.z >= 1.0 {
         return 1.0;
@@ -42,9 +41,9 @@ fn sunshine(position: vec3f, normal: vec3f) -> f32 {
     return mix(lit / 16.0, 1.0, outside);
 }
 
-// A matt surface, as the camera sees it.
-fn shade(color: vec3f, position: vec3f, normal: vec3f) -> vec3f {
-    let sun = SUNLIGHT * max(dot(normal, view.sun), 0.0) * sunshine(position, normal);
+// A matt surface, as the camera sees it. `lit` is its share of the sun.
+fn shade(color: vec3f, position: vec3f, normal: vec3f, lit: f32) -> vec3f {
+    let sun = SUNLIGHT * max(dot(normal, view.sun), 0.0) * lit;
     let light = color * (sun + mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y));
     let ray = position - view.eye;
     return mix(sky(normalize(ray)), soften(light), exp(-pow(length(ray) * view.haze, 1.5)));

@@ -6,7 +6,9 @@ use std::marker::PhantomData;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, Unexpected, Visitor};
 
-use super::{Accessor, Animation, Buffer, BufferView, Image, Material, Mesh, Node, Sampler, Scene, Skin, Texture, TextureSampler};
+use super::{
+    Accessor, Animation, Buffer, BufferView, Image, Material, Mesh, Node, Sampler, Scene, Skin, Texture, TextureSampler,
+};
 use crate::error::{Result, invalid};
 
 /// A count, size or code. glTF allows `1.0` and `1e2` for these, which serde's own integers refuse.
