@@ -69,12 +69,16 @@ impl Framing {
         }
     }
 
-    pub(super) fn shot(&self) -> Result<Shot> {
+    /// `rest_floor` is the height of the model's lowest point at rest.
+    pub(super) fn shot(&self, rest_floor: f32) -> Result<Shot> {
         ensure!(!self.bounds.is_empty(), "the model has no triangles and no joints to draw");
         let size = 2.0 * self.bounds.half_extents().max_element();
         ensure!(size.is_finite() && self.bounds.center().is_finite(), "the posed model's size is not finite");
         let scale = if size.is_normal() { size.recip() } else { 1.0 };
-        let offset = Vec3::Y * CLEARANCE - scale * self.bounds.center().with_y(self.bounds.min.y);
+        // A leap stays in the air, but a clip that plays far from the rest pose brings the ground with it.
+        let lowest = self.bounds.min.y;
+        let floor = if (lowest - size..lowest).contains(&rest_floor) { rest_floor } else { lowest };
+        let offset = Vec3::Y * CLEARANCE - scale * self.bounds.center().with_y(floor);
         let placed = Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale));
         let bounds = self.bounds.transformed(&JointMatrix::from_mat4(placed));
 

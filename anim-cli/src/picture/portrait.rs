@@ -47,7 +47,7 @@ impl<'a> Sitter<'a> {
                 framing.add(linkage.points(&self.model.skeleton().model_matrices(&pose)));
             }
         }
-        framing.shot()
+        framing.shot(self.model.rest_bounds().min.y)
     }
 
     fn pose(&mut self, time: f32) -> Result<Pose> {
@@ -84,7 +84,7 @@ impl<'a> Portrait<'a> {
         let scene = Scene {
             camera: *camera,
             shadowed: Scene::with_shadow(*bounds),
-            visibility: 7.0 * camera.eye.length().max(2.0),
+            visibility: 16.0 * camera.eye.length().max(2.0),
             troupe: Some(Troupe { figure, palettes, instances, casters: 1, winding }),
             bones: &bones,
         };

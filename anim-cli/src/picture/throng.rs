@@ -15,6 +15,8 @@ use crate::workload::palette_starts;
 const SIZE: Size = Size { width: 1600, height: 640 };
 /// The most triangles that a software adapter is asked to draw, and the most that a real one is.
 const TRIANGLE_BUDGETS: [usize; 2] = [6_000_000, 200_000_000];
+/// The most joint matrices that are uploaded for a picture.
+const MATRIX_BUDGET: usize = 5_000_000;
 /// Any more characters would be lost in the haze.
 const MOST_DRAWN: usize = 50_000;
 /// How many characters the front row is chosen from. All are within reach of the shadows.
@@ -76,7 +78,11 @@ struct Footprint {
 impl<'a> Throng<'a> {
     pub(crate) fn new(gpu: &'a Gpu, model: &'a Model, count: usize) -> Self {
         let triangle_budget = TRIANGLE_BUDGETS[usize::from(!gpu.is_software())];
-        let affordable = triangle_budget / super::triangles(model).max(1);
+        // Vertices that no triangle uses still have to be measured.
+        let vertices: usize = model.parts().iter().map(|part| part.mesh.positions().len()).sum();
+        let matrices: usize = model.skins().iter().map(|skin| skin.joints().len()).sum();
+        let cost = super::triangles(model).max(vertices / 3).max(1);
+        let affordable = (triangle_budget / cost).min(MATRIX_BUDGET / matrices.max(1));
         Self { gpu, model, drawn: count.min(affordable.clamp(1, MOST_DRAWN)), triangle_budget }
     }
 
@@ -146,7 +152,8 @@ fn arrange(footprints: &[Footprint], spread: f32, wardrobe: Wardrobe) -> Result<
         front.sort_by(|&a, &b| footprints[b].radius.total_cmp(&footprints[a].radius));
     }
     let mut random = fastrand::Rng::with_seed(SEED);
-    let radii: Vec<_> = order.iter().map(|&index| (footprints[index].radius * scale).max(0.15) + 0.07).collect();
+    let radii: Vec<_> =
+        order.iter().map(|&index| (footprints[index].radius * scale).clamp(0.15, 30.0) + 0.07).collect();
     let widest = 2.5 * radii[0] * ((radii.len() - 1) as f32).sqrt();
     let spots = scatter(&radii, &Wedge { near: FOREGROUND + radii[0].min(1.0), spread, widest }, &mut random);
     let place = |(&index, spot): (&usize, &Vec2)| {

@@ -1,4 +1,4 @@
-//! The parts of glTF's JSON that matter to animation, under the specification's own names.
+//! The parts of glTF's JSON that matter to animation and base colours, under the specification's own names.
 
 mod data;
 mod index;
