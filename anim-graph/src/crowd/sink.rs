@@ -66,11 +66,22 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
         (Self { changes: changes.0, sink: sinks.0, ..self }, Self { changes: changes.1, sink: sinks.1, ..self })
     }
 
+    /// Each bundle is copied out while the next is sampled, and its memory is fetched a bundle before that, so that
+    /// arithmetic hides the wait for memory.
     fn run(self, Worker { evaluator, palettes, curves, .. }: &mut Worker) {
         let Self { members, changes, palette_len, curve_len, mut sink } = self;
-        let width = evaluator.kernels().width();
-        palettes.resize(palettes.len().max(width.min(changes.len()) * palette_len), JointMatrix::IDENTITY);
-        curves.resize(curve_len, 0.0);
+        let width = evaluator.kernels().width().min(changes.len()).max(1);
+        palettes.resize(palettes.len().max(width * palette_len), JointMatrix::IDENTITY);
+        curves.resize(curves.len().max(width * curve_len), 0.0);
+        let send = |sink: &mut S, position: usize, place: usize, palettes: &[JointMatrix], curves: &[f32]| {
+            sink.write(
+                position,
+                changes[position],
+                &palettes[..palette_len],
+                &curves[place * curve_len..][..curve_len],
+            );
+        };
+        let mut waiting = 0..0;
         for (first, bundle) in (0..).step_by(width).zip(changes.chunks(width)) {
             let graphs = (first..).zip(bundle).map(|(position, change)| {
                 if let Some(later) = changes.get(position + 4) {
@@ -78,15 +89,24 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
                 }
                 members[change.index as usize].as_deref().expect("a change is at an index that has a character")
             });
-            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
-            evaluator
-                .write_bundle(graphs, palettes, &mut starts[..bundle.len()], |place, _| sink.prepare(first + place));
-            for (place, &change) in bundle.iter().enumerate() {
-                if curve_len > 0 {
-                    evaluator.write_bundle_curves(place, bundle.len(), curves);
-                }
-                sink.write(first + place, change, &palettes[place * palette_len..][..palette_len], curves);
+            // A short last bundle would leave some of the one before unsent.
+            for (place, position) in waiting.clone().enumerate().skip(bundle.len()) {
+                send(&mut sink, position, place, &palettes[place * palette_len..], curves);
             }
+            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
+            evaluator.write_bundle(graphs, palettes, &mut starts[..bundle.len()], |place, palettes| {
+                sink.prepare(first + place);
+                if let Some(position) = waiting.next() {
+                    send(&mut sink, position, place, palettes, curves);
+                }
+            });
+            for (place, curves) in curves.chunks_mut(curve_len.max(1)).take(bundle.len()).enumerate() {
+                evaluator.write_bundle_curves(place, bundle.len(), &mut curves[..curve_len]);
+            }
+            waiting = first..first + bundle.len();
+        }
+        for (place, position) in waiting.enumerate() {
+            send(&mut sink, position, place, &palettes[place * palette_len..], curves);
         }
     }
 }
