@@ -4,9 +4,9 @@
 //! |---|---|
 //! | 1 | where the records start, the length of one, and the first one's index in its batch |
 //! | 1 for each skin | the texel of its first matrix and the number of its first curve, within a record |
-//! | a record for each index | a header, three rows for each matrix, and then half a texel for each curve |
+//! | a record for each index | three rows for each matrix, half a texel for each curve, padding, and a footer |
 //!
-//! A header holds the record's own place in the store, and whether the character has a past. A curve is its value and
+//! A footer holds the record's own place in the store, and whether the character has a past. A curve is its value and
 //! the distance to the next curve that is not zero, so that a shader steps over the morph targets that are at rest.
 
 use std::sync::Arc;
@@ -31,7 +31,7 @@ impl Layout {
     pub(crate) fn new(medium: Medium, skins: &[Arc<Skin>]) -> Result<Self, GpuError> {
         let joints: u64 = skins.iter().map(|skin| skin.joints().len() as u64).sum();
         let curves: u64 = skins.iter().map(|skin| skin.skeleton().curves().len() as u64).sum();
-        let (start, stride) = (1 + skins.len() as u64, 1 + 3 * joints + curves.div_ceil(2));
+        let (start, stride) = (1 + skins.len() as u64, stride(joints, curves));
         medium.fit(start + stride, || format!("a character of {joints} joints and {curves} curves"))?;
         Ok(Self { skins: skins.into(), stride: stride as u32, start: start as u32 })
     }
@@ -53,7 +53,7 @@ impl Layout {
     /// What comes before the records, when the first is that of `first_index`.
     pub(crate) fn directory(&self, first_index: u32) -> Vec<Texel> {
         let joints: u32 = self.skins.iter().map(|skin| skin.joints().len() as u32).sum();
-        let (mut matrix, mut curve) = (1, 2 * (1 + 3 * joints));
+        let (mut matrix, mut curve) = (0, 2 * 3 * joints);
         let mut directory = vec![[self.start, self.stride, first_index, 0]];
         for skin in self.skins.iter() {
             directory.push([matrix, curve, 0, 0]);
@@ -62,6 +62,11 @@ impl Layout {
         }
         directory
     }
+}
+
+/// The length of a record: whole cache lines, since copying into those is faster.
+pub(crate) fn stride(joints: u64, curves: u64) -> u64 {
+    (3 * joints + curves.div_ceil(2) + 1).next_multiple_of(4)
 }
 
 /// Writes one record, front to back as write-combined memory prefers.
@@ -73,9 +78,9 @@ pub(crate) fn write(
     palettes: &[JointMatrix],
     curves: &[f32],
 ) {
-    let (mut header, rest) = out.split_at(size_of::<Texel>());
-    let (mut matrices, rest) = rest.split_at(size_of_val(palettes));
-    header.copy_from_slice(bytemuck::cast_slice(&[address, has_past.into(), 0, 0]));
+    let footer_start = out.len() - size_of::<Texel>();
+    let (body, mut footer) = out.split_at(footer_start);
+    let (mut matrices, rest) = body.split_at(size_of_val(palettes));
     matrices.copy_from_slice(bytemuck::cast_slice(palettes));
     let mut next_active = 0;
     for (curve, out) in rest.into_chunks::<8>().0.into_iter().enumerate() {
@@ -85,4 +90,5 @@ pub(crate) fn write(
         let value = curves.get(curve).map_or(0, |value| value.to_bits());
         out.write(bytemuck::cast([value, (next_active - curve) as u32]));
     }
+    footer.copy_from_slice(bytemuck::cast_slice(&[address, has_past.into(), 0, 0]));
 }

@@ -9,7 +9,7 @@ use anim_graph::{
 };
 
 use crate::piece::Commands;
-use crate::record::Layout;
+use crate::record::{self, Layout};
 use crate::{GpuContext, GpuError, Piece, Report};
 
 /// How many joints one character's buffer has room for.
@@ -195,8 +195,11 @@ impl Output {
 fn measure(gpu: &GpuContext, skin: &Arc<Skin>, fixed_joints: Option<usize>) -> Result<(Layout, u32), GpuError> {
     let joints = skin.joints().len();
     let capacity = fixed_joints.unwrap_or(joints);
-    let spare = capacity.checked_sub(joints).ok_or(GpuError::BufferTooSmall { joints, capacity })?;
+    if joints > capacity {
+        return Err(GpuError::BufferTooSmall { joints, capacity });
+    }
     let layout = Layout::new(gpu.medium(), slice::from_ref(skin))?;
-    let texels = (spare as u64).saturating_mul(3).saturating_add(layout.address(1).into());
+    let stride = record::stride((capacity as u64).min(u32::MAX.into()), skin.skeleton().curves().len() as u64);
+    let texels = u64::from(layout.address(0)) + stride;
     Ok((layout, gpu.medium().fit(texels, || format!("a buffer for {capacity} joints"))?))
 }

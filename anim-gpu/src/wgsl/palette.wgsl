@@ -1,6 +1,6 @@
 // One skin of one character, in this frame or the last. Its fields are private.
 struct AnimPalette {
-    record: u32,
+    footer: u32,
     matrices: u32,
     // In halves of a texel.
     curves: u32,
@@ -12,7 +12,7 @@ fn anim_palette(index: u32, skin: u32) -> AnimPalette {
     let records = anim_present(0u);
     let offsets = anim_present(1u + skin);
     let record = records.x + (index - records.z) * records.y;
-    return AnimPalette(record, record + offsets.x, 2u * record + offsets.y, false);
+    return AnimPalette(record + records.y - 1u, record + offsets.x, 2u * record + offsets.y, false);
 }
 
 // The three rows of a slot's matrix: `vec4f(point, 1.0) * matrix` moves a point into model space.

@@ -7,9 +7,9 @@ struct Job {
 
 @group(0) @binding(1) var<uniform> job: Job;
 
-// Where a texel of the inbox belongs. A record's header says where the record does.
+// Where a texel of the inbox belongs. A record's footer says where the record does.
 fn destination(texel: u32) -> u32 {
     let within = texel % job.stride;
-    return inbox(texel - within).x + within;
+    return inbox(texel - within + job.stride - 1u).x + within;
 }
 

@@ -28,7 +28,7 @@ fn a_character_past_the_binding_limit_is_refused_and_changes_nothing() {
         let giant = crowd.spawn(large.graph(&large.pose(&[])).0);
         crowd.spawn(small.graph(&small.pose(&[])).0);
         let message =
-            "a character of 601 joints and 2 curves needs 28912 bytes in one binding, but the device's limit is 16384";
+            "a character of 601 joints and 2 curves needs 28960 bytes in one binding, but the device's limit is 16384";
         assert_says(palettes.upload(&mut crowd), message);
         assert!(palettes.pieces().flat_map(|(_, piece)| piece.indices()).eq([0]));
         crowd.despawn(giant).unwrap();
@@ -45,7 +45,7 @@ fn a_buffer_or_a_mesh_past_the_limit_is_refused() {
     let mut sized = |joints| GpuSkinController::new(&gpu, &mut graph, pose, &rig.skins[0], BufferSize::Fixed(joints));
     assert_says(
         sized(1000),
-        "a buffer for 1000 joints needs 48064 bytes in one binding, but the device's limit is 16384",
+        "a buffer for 1000 joints needs 48096 bytes in one binding, but the device's limit is 16384",
     );
     assert!(matches!(sized(usize::MAX), Err(GpuError::PastLimit { .. })));
 

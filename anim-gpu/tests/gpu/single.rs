@@ -74,7 +74,7 @@ fn a_fixed_or_default_size_keeps_its_buffer_and_refuses_a_larger_skin() {
 
         let mut controller = GpuSkinController::new(&gpu, &mut graph, pose, &skin_of(&rig, 10), size).unwrap();
         let bind_group = controller.piece().bind_group().clone();
-        for (joints, expected) in [(64, Ok(1)), (70, Err(too_small.clone())), (3, Ok(1))] {
+        for (joints, expected) in [(64, Ok(1)), (63, Ok(1)), (70, Err(too_small.clone())), (3, Ok(1))] {
             graph.set_skin(controller.handle(), &skin_of(&rig, joints)).unwrap();
             assert_eq!(controller.upload(&graph).map(|report| report.characters), expected);
             assert_eq!(controller.piece().bind_group(), &bind_group);

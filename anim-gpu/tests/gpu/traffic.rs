@@ -16,7 +16,8 @@ fn bytes_follow_the_characters_that_changed_and_commands_do_not_grow() {
             (0..count).for_each(|_| _ = crowd.spawn(graph.clone()));
             let all = palettes.upload(&mut crowd).unwrap();
             assert_eq!((all.characters, all.commands), (count, 1));
-            assert!(all.bytes <= (count * (size_of::<JointMatrix>() * graph.palette_len() + 32)) as u64);
+            // 22 matrices, a texel for its one curve and a footer come to whole cache lines.
+            assert_eq!(all.bytes, count as u64 * (22 * 48 + 16 + 16));
 
             for (index, character) in crowd.iter_mut().enumerate() {
                 character.set_time_scale(if index % 10 == 0 { 1.0 } else { 0.0 }).unwrap();

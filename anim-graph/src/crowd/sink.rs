@@ -44,6 +44,16 @@ impl Crowd {
     }
 }
 
+/// The fewest matrices that fill whole cache lines.
+const WHOLE_LINES: usize = 4;
+
+/// At least `len` matrices of `scratch` that start on a cache line, where it allows that. They copy faster from there.
+fn aligned(scratch: &mut Vec<JointMatrix>, len: usize) -> &mut [JointMatrix] {
+    scratch.resize(scratch.len().max(len + WHOLE_LINES), JointMatrix::IDENTITY);
+    let first = scratch[..WHOLE_LINES].iter().position(|matrix| std::ptr::from_ref(matrix).addr().is_multiple_of(64));
+    &mut scratch[first.unwrap_or(0)..]
+}
+
 struct EvaluateInto<'a, S> {
     members: &'a [Option<Character>],
     changes: &'a [Change],
@@ -71,7 +81,8 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
     fn run(self, Worker { evaluator, palettes, curves, .. }: &mut Worker) {
         let Self { members, changes, palette_len, curve_len, mut sink } = self;
         let width = evaluator.kernels().width().min(changes.len()).max(1);
-        palettes.resize(palettes.len().max(width * palette_len), JointMatrix::IDENTITY);
+        let stride = palette_len.next_multiple_of(WHOLE_LINES);
+        let palettes = aligned(palettes, width * stride);
         curves.resize(curves.len().max(width * curve_len), 0.0);
         let send = |sink: &mut S, position: usize, place: usize, palettes: &[JointMatrix], curves: &[f32]| {
             sink.write(
@@ -91,9 +102,9 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
             });
             // A short last bundle would leave some of the one before unsent.
             for (place, position) in waiting.clone().enumerate().skip(bundle.len()) {
-                send(&mut sink, position, place, &palettes[place * palette_len..], curves);
+                send(&mut sink, position, place, &palettes[place * stride..], curves);
             }
-            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * palette_len);
+            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * stride);
             evaluator.write_bundle(graphs, palettes, &mut starts[..bundle.len()], |place, palettes| {
                 sink.prepare(first + place);
                 if let Some(position) = waiting.next() {
@@ -106,7 +117,7 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
             waiting = first..first + bundle.len();
         }
         for (place, position) in waiting.enumerate() {
-            send(&mut sink, position, place, &palettes[place * palette_len..], curves);
+            send(&mut sink, position, place, &palettes[place * stride..], curves);
         }
     }
 }
