@@ -1,0 +1,196 @@
+//! Upload, compute skinning and drawing, on one thread. Each group's name holds the adapter's.
+//!
+//! It uses the benchmark character if the corpus is beside the repository, and otherwise the built-in one.
+
+#[path = "../examples/canvas/mod.rs"]
+mod canvas;
+
+use std::hint::black_box;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anim_gpu::{ComputeSkinner, GpuContext, GpuPart, Groups, Options, Palettes};
+use anim_graph::{BlendController, Crowd, Graph, InterpolatorController, Model, SkinController, SkinningMethod, Ticks};
+use canvas::{Canvas, Result};
+use criterion::{BenchmarkId, Criterion, Throughput};
+
+const CHARACTER: &str = "../../shared/corpus/gltf/universal-animation-library/AnimationLibrary_Godot_Standard.gltf";
+const STEP: Ticks = Ticks::frames(1, 60);
+const GROUPS: Groups = Groups { palettes: 0, mesh: 1 };
+/// How many characters are skinned and drawn.
+const DRAWN: u32 = 64;
+
+const SHADER: &str = "
+struct Shaded { @builtin(position) clip: vec4f, @location(0) normal: vec3f }
+@vertex fn place(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Shaded {
+    let skinned = SKIN(anim_mesh_palette(index), vertex);
+    let cell = vec2f(vec2u(index % 16u, index / 16u)) * vec2f(0.125, 0.5) - vec2f(0.94, 1.0);
+    return Shaded(vec4f(cell + skinned.position.xy * vec2f(0.125, 0.25), 0.5 - 0.1 * skinned.position.z, 1.0), skinned.normal);
+}
+@fragment fn shade(in: Shaded) -> @location(0) vec4f { return vec4f(in.normal, 1.0); }";
+
+struct Bench {
+    canvas: Canvas,
+    gpu: GpuContext,
+    model: Model,
+    clips: [&'static str; 2],
+    /// The adapter and the character.
+    label: String,
+}
+
+/// The time that `frames` of `timed` take, leaving out `untimed` after each.
+fn time<T>(frames: u64, state: &mut T, timed: impl Fn(&mut T), mut untimed: impl FnMut(&mut T)) -> Duration {
+    let frame = |_| {
+        let start = Instant::now();
+        timed(state);
+        let elapsed = start.elapsed();
+        untimed(state);
+        elapsed
+    };
+    (0..frames).map(frame).sum()
+}
+
+impl Bench {
+    fn new() -> Result<Self> {
+        let (canvas, path) = (Canvas::new()?, Path::new(env!("CARGO_MANIFEST_DIR")).join(CHARACTER));
+        let (model, clips) = match path.exists() {
+            true => (anim_io::load(path)?, ["Walk_Loop", "Jog_Fwd_Loop"]),
+            false => (anim_graph::mannequin(), ["Walk", "Run"]),
+        };
+        let (adapter, joints) = (canvas.device.adapter_info(), model.skin(0)?.joints().len());
+        println!(
+            "Adapter: {} ({:?}, {:?}, {})",
+            adapter.name, adapter.backend, adapter.device_type, adapter.driver_info
+        );
+        if adapter.device_type == wgpu::DeviceType::Cpu {
+            println!("That is a software driver: the times that wait for it say nothing about a GPU.");
+        }
+        let gpu = GpuContext::new(&canvas.device, &canvas.queue, Options::default());
+        Ok(Self { label: format!("{}, {joints} joints", adapter.name), canvas, gpu, model, clips })
+    }
+
+    fn wait(&self) {
+        self.gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device is not lost");
+    }
+
+    /// Characters that play the first clip or blend both, of which a share are moving, spread evenly.
+    fn crowd(&self, clips: usize, count: usize, moving: usize) -> Result<Crowd> {
+        let (mut template, mut crowd, mut random) = (Graph::new(), Crowd::new(), fastrand::Rng::with_seed(1));
+        let mut inputs = Vec::new();
+        for name in &self.clips[..clips] {
+            inputs.push(template.add(InterpolatorController::looping(self.model.clip(name)?))?.any());
+        }
+        let blend = (clips > 1).then(|| template.add(BlendController::new(inputs.clone()))).transpose()?;
+        template.add(SkinController::new(blend.map_or(inputs[0], Into::into), self.model.skin(0)?))?;
+        for number in 0..count {
+            let id = crowd.spawn(template.clone());
+            blend.inspect(|&blend| crowd[id][blend].set_delta(0.1 + 0.8 * random.f32()));
+            crowd[id].set_time_scale(if number * moving % count < moving { 1.0 } else { 0.0 })?;
+            for &input in &inputs {
+                crowd[id].set_time(input, random.f32())?;
+            }
+        }
+        Ok(crowd)
+    }
+
+    /// A frame's `advance` and then one of:
+    /// - `evaluate`: into the crowd's own memory;
+    /// - `evaluate, then read`: the same, with an untimed copy that leaves the caches as a software driver's does;
+    /// - `upload`: with the driver waited for outside the timed span;
+    /// - `upload and wait`: with that wait timed too.
+    fn upload(&self, criterion: &mut Criterion) -> Result<()> {
+        let mut group = criterion.benchmark_group(format!("upload on {}", self.label));
+        for (case, clips, count, moving) in [
+            ("play, 1000", 1, 1000, 1000),
+            ("play, 10000", 1, 10_000, 10_000),
+            ("blend, 1000", 2, 1000, 1000),
+            ("blend, 10000", 2, 10_000, 10_000),
+            ("play, a tenth of 10000", 1, 10_000, 1000),
+            ("play, none of 10000", 1, 10_000, 0),
+        ] {
+            let state = &mut (self.crowd(clips, count, moving)?, Palettes::new(&self.gpu));
+            let evaluate = |(crowd, _): &mut (Crowd, Palettes)| {
+                crowd.advance(STEP).expect("the step is positive");
+                crowd.evaluate();
+            };
+            let upload = |(crowd, palettes): &mut (Crowd, Palettes)| {
+                crowd.advance(STEP).expect("the step is positive");
+                palettes.upload(crowd).expect("the device is not lost");
+            };
+            let mut copy = Vec::new();
+            let mut read = |(crowd, _): &mut (Crowd, Palettes)| {
+                crowd.batches().for_each(|(_, batch)| batch.palettes().clone_into(black_box(&mut copy)));
+            };
+            group.throughput(Throughput::Elements(count as u64));
+            let mut add = |name, frames: &mut dyn FnMut(u64) -> Duration| {
+                group.bench_function(BenchmarkId::new(case, name), |bencher| bencher.iter_custom(&mut *frames));
+            };
+            add("evaluate", &mut |frames| time(frames, state, evaluate, |_| {}));
+            if moving == count {
+                add("evaluate, then read", &mut |frames| time(frames, state, evaluate, &mut read));
+            }
+            add("upload", &mut |frames| time(frames, state, upload, |_| self.wait()));
+            let upload_and_wait = |state: &mut _| {
+                upload(state);
+                self.wait();
+            };
+            add("upload and wait", &mut |frames| time(frames, state, upload_and_wait, |_| {}));
+        }
+        Ok(())
+    }
+
+    /// From recording until the GPU has finished, for each vertex.
+    fn skinning(&self, criterion: &mut Criterion) -> Result<()> {
+        let mut group = criterion.benchmark_group(format!("skinning on {}", self.label));
+        let (gpu, mut palettes) = (&self.gpu, Palettes::new(&self.gpu));
+        palettes.upload(&mut self.crowd(1, DRAWN as usize, 0)?)?;
+        let (_, piece) = palettes.pieces().next().ok_or("the crowd has no batch")?;
+        let (parts, indices) =
+            (GpuPart::upload(gpu, self.model.parts(), self.model.skins())?, Vec::from_iter(0..DRAWN));
+        let output = |part| {
+            let (size, usage) = (ComputeSkinner::output_bytes(part, indices.len()), wgpu::BufferUsages::STORAGE);
+            gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        };
+        let outputs: Vec<_> = parts.iter().map(output).collect();
+        group.throughput(Throughput::Elements(parts.iter().map(|part| u64::from(part.vertex_count() * DRAWN)).sum()));
+        for (method, function) in
+            [(SkinningMethod::Linear, "anim_mesh_skin"), (SkinningMethod::DualQuaternion, "anim_mesh_skin_dual")]
+        {
+            let skinner = ComputeSkinner::new(gpu, method)?;
+            let compute = || {
+                let mut encoder = gpu.device().create_command_encoder(&Default::default());
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                for (part, output) in parts.iter().zip(&outputs) {
+                    skinner.skin(&mut pass, piece, part, &indices, output.slice(..)).expect("the output fits");
+                }
+                drop(pass);
+                gpu.queue().submit([encoder.finish()]);
+                self.wait();
+            };
+            group.bench_function(format!("compute/{method:?}"), |bencher| bencher.iter(compute));
+            let source = gpu.wgsl(GROUPS) + &SHADER.replace("SKIN", function);
+            let pipeline = self.canvas.pipeline(&source, &[Some(gpu.palette_layout()), Some(gpu.mesh_layout())], &[]);
+            let draw = || {
+                let drawn = self.canvas.frame(|pass| {
+                    pass.set_pipeline(&pipeline);
+                    Ok(parts.iter().try_for_each(|part| part.draw(pass, GROUPS, piece, 0..DRAWN))?)
+                });
+                drawn.expect("the parts are for this skin");
+                self.wait();
+            };
+            group.bench_function(format!("draw/{method:?}"), |bencher| bencher.iter(draw));
+        }
+        Ok(())
+    }
+}
+
+fn main() -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
+    let brief = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(200));
+    let mut criterion = brief.measurement_time(Duration::from_secs(1)).configure_from_args();
+    let bench = Bench::new()?;
+    bench.upload(&mut criterion)?;
+    bench.skinning(&mut criterion)?;
+    criterion.final_summary();
+    Ok(())
+}
