@@ -6,6 +6,7 @@ mod errors;
 mod history;
 mod probe;
 mod rigs;
+mod shaders;
 mod single;
 mod skinning;
 mod traffic;

@@ -10,7 +10,7 @@ use anim_graph::{
 use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3, Vec4, vec3};
 
-use crate::devices::{self, WITH_HISTORY};
+use crate::devices;
 use crate::probe::{self, Probe, assert_close};
 use crate::rigs::{self, Rig};
 
@@ -251,22 +251,5 @@ fn the_corpus_matches_the_cpu() {
         let model = anim_io::load(&path).unwrap();
         let graph = rigs::playing(&model, 0.4);
         all.iter().for_each(|paths| _ = paths.check(&graph, model.parts(), &path.display().to_string()));
-    }
-}
-
-#[test]
-fn the_wgsl_validates_for_every_option_with_no_driver() {
-    for limits in [wgpu::Limits::default(), wgpu::Limits::downlevel_webgl2_defaults()] {
-        for options in [Options::default(), WITH_HISTORY] {
-            let gpu = devices::noop(limits.clone(), options);
-            assert_eq!(gpu.uses_textures(), limits.max_storage_buffers_per_shader_stage == 0);
-            for method in [Linear, DualQuaternion] {
-                Probe::skinning(&gpu, method);
-                assert_eq!(ComputeSkinner::new(&gpu, method).is_err(), gpu.uses_textures());
-            }
-            let alone = wgpu::naga::front::wgsl::parse_str(&gpu.palette_wgsl(2)).unwrap();
-            let has_previous = alone.functions.iter().any(|(_, it)| it.name.as_deref() == Some("anim_previous"));
-            assert_eq!(has_previous, options == WITH_HISTORY);
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! What an upload sends, on a device that runs nothing.
 
 use anim_gpu::{Options, Palettes, Report};
-use anim_graph::{Crowd, Evaluator, Graph, JointMatrix, Visibility, mannequin};
+use anim_graph::{Crowd, Evaluator, Frame, Graph, JointMatrix, Mirror, Visibility, mannequin};
 use wgpu::Limits;
 
 use crate::devices::{self, WITH_HISTORY};
@@ -79,6 +79,22 @@ fn a_crowd_has_each_characters_curves_alone_and_in_bundles() {
         for (&id, number) in ids.iter().zip(0..count) {
             assert_eq!(crowd.curves(id).unwrap(), [0.0, number.into()]);
         }
+    }
+}
+
+#[test]
+fn a_slice_takes_the_same_bits_as_the_crowds_own_palettes() {
+    let model = mannequin();
+    for count in [1_u16, 3, 16, 17, 47, 3000] {
+        let (mut crowd, mut mirror) = (Crowd::new(), Mirror::default());
+        let ids: Vec<_> =
+            (0..count).map(|number| crowd.spawn(rigs::playing(&model, 0.01 * f32::from(number)))).collect();
+        let batch = crowd.place(ids[0]).unwrap().batch;
+        crowd.find_changes(batch, &mut mirror, Frame::Next);
+        let mut out = vec![JointMatrix::IDENTITY; crowd.batch(batch).unwrap().matrix_count()];
+        crowd.evaluate_into(batch, mirror.changes(), &mut out[..]);
+        crowd.evaluate();
+        assert!(out == crowd.batch(batch).unwrap().palettes(), "{count} characters");
     }
 }
 
