@@ -1,10 +1,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use crate::id::Fingerprint;
 use crate::name::Names;
 use crate::reach::Trunk;
 use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform};
+
+/// Exporters that decompose matrices leave a scale of 1 this far off. Made exact, it need not be multiplied by.
+const SCALE_NOISE: f32 = 2e-6;
 
 /// A joint of a [`Skeleton`]. Parents come before their children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::NoUninit)]
@@ -41,7 +46,7 @@ pub struct RawJoint {
     pub source: u32,
     /// The `source` of its parent.
     pub parent: Option<u32>,
-    /// Its local transform wherever a clip leaves it alone.
+    /// Its local transform wherever a clip leaves it alone. A scale within 2e-6 of 1 is taken as 1.
     pub rest: Transform,
 }
 
@@ -106,7 +111,9 @@ impl Skeleton {
         let mut fingerprint = Fingerprint::default();
         let mut locals = Vec::with_capacity(ordered.len());
         for &(joint, parent) in &ordered {
-            let rest = Transform { rotation: joint.rest.rotation.normalized(), ..joint.rest };
+            let is_unit = joint.rest.scale.abs_diff_eq(Vec3::ONE, SCALE_NOISE);
+            let scale = if is_unit { Vec3::ONE } else { joint.rest.scale };
+            let rest = Transform { rotation: joint.rest.rotation.normalized(), scale, ..joint.rest };
             if !rest.is_finite() {
                 return Err(SkeletonError::BadRest { number: joint.source, name: joint.name.clone() });
             }

@@ -47,7 +47,13 @@ impl Rate {
 
     /// The first whole tick by which `distance` is covered, in either direction.
     pub(crate) fn ticks_to_cover(self, distance: Fine) -> Ticks {
-        let ticks = (distance.max(0) as u128).div_ceil(self.per_tick().unsigned_abs().max(1));
+        let distance = distance.max(0) as u128;
+        // A constant divisor is a shift, where any other takes as long as the rest of an event.
+        let ticks = if self == Self::ONE {
+            distance.div_ceil(1 << FRACTION_BITS)
+        } else {
+            distance.div_ceil(self.per_tick().unsigned_abs().max(1))
+        };
         Ticks::new(ticks.try_into().unwrap_or(i64::MAX))
     }
 }

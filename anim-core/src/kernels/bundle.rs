@@ -69,8 +69,11 @@ pub(super) fn palettes<S: Simd>(
         }
         let lane = usize::from(step.lane);
         let translation = own_or_rest(simd, translations.get(lane), rest_translations, step.joint.index());
-        let scale = own_or_rest(simd, scales.get(lane), rest_scales, step.joint.index());
-        let local = matrix_rows(splat(simd, 1.0), load_all(simd, &rotations[lane], 0), translation, scale);
+        let (one, rotation) = (splat(simd, 1.0), load_all(simd, &rotations[lane], 0));
+        let local = match scales.get(lane) {
+            None if walk.is_unscaled => matrix_rows(one, rotation, translation, [one; 3]),
+            own => matrix_rows(one, rotation, translation, own_or_rest(simd, own, rest_scales, step.joint.index())),
+        };
         model = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], local));
         if let Some(own) = step.keep {
             for (planes, row) in kept[usize::from(own)].iter_mut().zip(model) {

@@ -8,7 +8,7 @@ use super::lanes::{Floats, Tiles, load, load_all, splat, spread, starts_within, 
 use super::walk::Walk;
 use crate::planes::{LANES, Plane};
 use crate::transform::matrix_rows;
-use crate::{JointMatrix, Pose};
+use crate::{JointMatrix, Pose, PoseKind};
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -29,12 +29,19 @@ impl Scratch {
 pub(super) fn palette<S: Simd>(simd: S, walk: &Walk, pose: &Pose, scratch: &mut Scratch, out: &mut [JointMatrix]) {
     let (locals, models) = (&mut scratch.locals[..], &mut scratch.models[..=walk.turns.len()]);
     let (rotations, translations, scales) = (&*pose.rotations, &*pose.translations, &*pose.scales);
+    let scaled_blocks =
+        if walk.is_unscaled && pose.base == PoseKind::Whole { pose.scales.changed() } else { usize::MAX };
     for (&block, tiles) in walk.blocks.iter().zip(locals.iter_mut()) {
         let block = usize::from(block);
         for lane in starts_within::<S>(pose.joints_from(block)) {
             let (rotation, translation) =
                 (load_all(simd, &rotations[block], lane), load_all(simd, &translations[block], lane));
-            let rows = matrix_rows(splat(simd, 1.0), rotation, translation, load_all(simd, &scales[block], lane));
+            let one = splat(simd, 1.0);
+            let rows = if block < scaled_blocks {
+                matrix_rows(one, rotation, translation, load_all(simd, &scales[block], lane))
+            } else {
+                matrix_rows(one, rotation, translation, [one; 3])
+            };
             for (tiles, row) in tiles.iter_mut().zip(rows) {
                 tiles.store(simd, row, lane);
             }

@@ -12,6 +12,8 @@ use crate::{Joint, JointMatrix, Skeleton};
 pub(crate) struct Walk {
     /// The blocks of the pose that hold them.
     pub(super) blocks: Vec<u16>,
+    /// None of them is scaled at rest.
+    pub(super) is_unscaled: bool,
     /// For one character: limbs take turns, longest first, so that a joint seldom waits for its parent.
     pub(super) turns: Vec<Turn>,
     /// For a bundle: depth first, which keeps few matrices in use and writes a typical palette front to back.
@@ -71,7 +73,8 @@ impl Walk {
         let turns = take_turns(skeleton, &visits, children.clone()).into_iter().map(turn).collect();
         let descent = descend(children, lane);
         let depth = descent.iter().filter_map(|step| step.keep).max().map_or(1, |keep| usize::from(keep) + 1);
-        Self { blocks, turns, descent, depth }
+        let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
+        Self { blocks, is_unscaled, turns, descent, depth }
     }
 }
 
