@@ -138,7 +138,7 @@ fn an_engine_skins_its_own_vertices_by_four_influences() {
     let (graph, _) = rig.graph(&rig.random_pose(&mut random, Vec3::ONE));
     // The mesh's store stands in for the engine's attributes. A slot with no weight may hold anything.
     let attributes = "let at = anim_mesh(5u * vertex + 4u).z; let weights = anim_mesh_floats(at + 1u);
-                      let slots = select(anim_mesh(at), vec4u(65535u), weights == vec4f());";
+                      let slots = anim_mesh(at) + 65535u * vec4u(weights == vec4f());";
     for gpu in devices::both(Options::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         let id = crowd.spawn(graph.clone());

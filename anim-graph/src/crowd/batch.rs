@@ -110,7 +110,7 @@ impl Batch {
                 self.vacant.clear();
                 // Doubling would leave up to half of a large crowd's seats unused.
                 if self.members.len() == self.members.capacity() {
-                    self.members.reserve_exact(1 + self.members.len() / 8);
+                    self.members.reserve_exact(1 + self.members.len() / 32);
                 }
                 self.members.push(Some(character));
                 self.members.len() as u32 - 1
