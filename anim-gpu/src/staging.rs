@@ -116,9 +116,10 @@ impl PaletteSink for RecordSink<'_> {
     }
 
     #[inline]
-    fn prepare(&mut self, position: usize) {
-        if let Some(mut out) = self.record(position) {
-            anim_graph::prefetch(out.as_raw_element_ptr().addr().get(), out.len());
-        }
+    fn addresses(&mut self, position: usize) -> Range<usize> {
+        self.record(position).map_or(0..0, |mut out| {
+            let start = out.as_raw_element_ptr().addr().get();
+            start..start + out.len()
+        })
     }
 }

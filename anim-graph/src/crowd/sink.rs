@@ -1,5 +1,7 @@
 //! Evaluates characters into memory that is not the crowd's.
 
+use std::ops::Range;
+
 use anim_core::JointMatrix;
 
 use super::jobs::{BUNDLE, evaluation_nanoseconds, prefetch};
@@ -15,8 +17,10 @@ pub trait PaletteSink: Send + Sized {
     /// Takes the palettes and curves of the character at `position` in this sink, each skin after skin.
     fn write(&mut self, position: usize, change: Change, palettes: &[JointMatrix], curves: &[f32]);
 
-    /// Says that `position` will soon be written, while there is time to fetch its memory.
-    fn prepare(&mut self, _position: usize) {}
+    /// The addresses that `position` will be written to, if it knows them, so that they can be fetched early.
+    fn addresses(&mut self, _position: usize) -> Range<usize> {
+        0..0
+    }
 }
 
 /// Takes the palettes alone.
@@ -106,10 +110,14 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
             }
             let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * stride);
             evaluator.write_bundle(graphs, palettes, &mut starts[..bundle.len()], |place, palettes| {
-                sink.prepare(first + place);
+                // In two halves, since the processor stalls when it is asked for too many lines at once.
+                let Range { start, end } = sink.addresses(first + place);
+                let half = (end - start) / 2;
+                anim_core::prefetch(start, half);
                 if let Some(position) = waiting.next() {
                     send(&mut sink, position, place, palettes, curves);
                 }
+                anim_core::prefetch(start + half, half);
             });
             for (place, curves) in curves.chunks_mut(curve_len.max(1)).take(bundle.len()).enumerate() {
                 evaluator.write_bundle_curves(place, bundle.len(), &mut curves[..curve_len]);
