@@ -56,3 +56,7 @@ pub use palettes::{Palettes, Report};
 pub use part::GpuPart;
 pub use piece::Piece;
 pub use single::{BufferSize, GpuSkinController, GpuSkinnedNode};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/gpu.md")]
+mod manual {}
