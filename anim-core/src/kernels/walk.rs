@@ -48,7 +48,7 @@ pub(super) struct Descent {
 /// The slot of a joint that is only an ancestor. It is past any palette's end.
 const NO_SLOT: u16 = u16::MAX;
 /// A joint's product takes about as long to finish as this many take to start.
-const LATENCY: usize = 4;
+const LATENCY: usize = 6;
 
 /// A joint and one of its slots.
 type Visit = (Joint, u16);
