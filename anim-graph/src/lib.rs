@@ -44,3 +44,6 @@ pub use playhead::Playback;
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;
 pub use step::Step;
+
+/// The version of this crate, and so of every controller in it.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

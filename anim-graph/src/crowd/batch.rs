@@ -70,7 +70,7 @@ impl Batch {
         self.members.iter().enumerate().filter_map(|(index, member)| Some((index, member.as_ref()?)))
     }
 
-    /// Every palette as of the last [`Crowd::evaluate`](crate::Crowd::evaluate). Vacant indices hold old values.
+    /// Every palette as of the last [`Crowd::evaluate`](crate::Crowd::evaluate). Vacant indices hold the identity.
     pub fn palettes(&self) -> &[JointMatrix] {
         &self.palettes
     }
@@ -100,6 +100,13 @@ impl Batch {
         self.curves.resize(self.index_count() * self.curve_len, 0.0);
     }
 
+    /// So that a character that starts out hidden does not show the pose of the last to have its index.
+    fn clear_results(&mut self, index: usize) {
+        let (matrices, curves) = (self.matrices(index), index * self.curve_len..(index + 1) * self.curve_len);
+        self.palettes.get_mut(matrices).unwrap_or_default().fill(JointMatrix::IDENTITY);
+        self.curves.get_mut(curves).unwrap_or_default().fill(0.0);
+    }
+
     pub(super) fn insert(&mut self, character: Character) -> u32 {
         match self.vacant.pop().filter(|&Reverse(index)| (index as usize) < self.members.len()) {
             Some(Reverse(index)) => {
@@ -110,7 +117,7 @@ impl Batch {
                 self.vacant.clear();
                 // Doubling would leave up to half of a large crowd's seats unused.
                 if self.members.len() == self.members.capacity() {
-                    self.members.reserve_exact(1 + self.members.len() / 8);
+                    self.members.reserve_exact(1 + self.members.len() / 16);
                 }
                 self.members.push(Some(character));
                 self.members.len() as u32 - 1
@@ -120,6 +127,7 @@ impl Batch {
 
     pub(super) fn remove(&mut self, index: u32) -> Option<Character> {
         let character = self.members[index as usize].take();
+        self.clear_results(index as usize);
         self.vacant.push(Reverse(index));
         while self.members.pop_if(|member| member.is_none()).is_some() {}
         character
@@ -129,17 +137,28 @@ impl Batch {
 /// A clone has no palettes until it is evaluated, so a snapshot is only the characters' state.
 impl Clone for Batch {
     fn clone(&self) -> Self {
-        let (skins, members, vacant) = (self.skins.clone(), self.members.clone(), self.vacant.clone());
+        let members = self.members.iter().map(|member| member.as_ref().map(Character::duplicate)).collect();
+        let (skins, vacant) = (self.skins.clone(), self.vacant.clone());
         Self { skins, members, vacant, palettes: Vec::new(), curves: Vec::new(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         if self.skins_key != source.skins_key {
             self.palettes.clear();
+            self.curves.clear();
         }
         (self.skins_key, self.palette_len, self.curve_len) = (source.skins_key, source.palette_len, source.curve_len);
         self.skins.clone_from(&source.skins);
-        self.members.clone_from(&source.members);
+        self.members.resize_with(source.members.len(), || None);
+        for (index, source) in source.members.iter().enumerate() {
+            if self.members[index].as_ref().map(Character::id) != source.as_ref().map(Character::id) {
+                self.clear_results(index);
+            }
+            match (&mut self.members[index], source) {
+                (Some(character), Some(source)) => character.restore(source),
+                (member, _) => *member = source.as_ref().map(Character::duplicate),
+            }
+        }
         self.vacant.clone_from(&source.vacant);
     }
 }

@@ -132,13 +132,14 @@ impl Character {
     }
 }
 
-impl Clone for Character {
-    fn clone(&self) -> Self {
+// Not `Clone`: a user who copied one character over another would copy its id too.
+impl Character {
+    pub(super) fn duplicate(&self) -> Self {
         let graph = self.graph.clone();
         Self { address: graph.address(), graph, is_evaluated: false, ..*self }
     }
 
-    fn clone_from(&mut self, source: &Self) {
+    pub(super) fn restore(&mut self, source: &Self) {
         self.graph.clone_from(&source.graph);
         (self.id, self.visibility) = (source.id, source.visibility);
         (self.time_scale, self.spare_time) = (source.time_scale, source.spare_time);

@@ -227,3 +227,26 @@ fn bad_requests_are_refused_and_change_nothing() -> Outcome {
     assert_eq!(crowd.state_hash(), before);
     Ok(())
 }
+
+#[test]
+fn a_hidden_newcomer_does_not_show_the_pose_of_the_last_to_have_its_index() -> Outcome {
+    let (graph, ..) = play();
+    let (mut crowd, ids) = crowd_of(&graph, 3);
+    crowd.advance(0.25)?;
+    crowd.evaluate();
+    crowd.despawn(ids[1])?;
+    let newcomer = crowd.spawn(graph);
+    crowd[newcomer].set_visibility(Visibility::Hidden);
+    assert!(crowd.palettes(newcomer)?.iter().all(|&matrix| matrix == JointMatrix::IDENTITY));
+    Ok(())
+}
+
+#[test]
+fn copying_one_character_over_another_copies_only_its_graph() -> Outcome {
+    let (mut crowd, ids) = crowd_of(&play().0, 2);
+    let copy = crowd[ids[0]].clone();
+    crowd[ids[1]].clone_from(&copy);
+    assert_eq!((crowd.get(ids[1])?.id(), crowd[ids[1]].state_hash()), (ids[1], copy.state_hash()));
+    assert_current(&mut crowd);
+    Ok(())
+}
