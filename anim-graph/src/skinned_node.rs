@@ -21,6 +21,12 @@ impl SkinnedNode {
     /// Takes `graph`, and adds a [`SkinController`] for `skin` on top of `input`.
     pub fn new(mut graph: Graph, input: impl Into<AnyHandle>, skin: &Arc<Skin>) -> Result<Self, GraphError> {
         let output = graph.add(SkinController::new(input, skin))?;
+        Self::around(graph, output)
+    }
+
+    /// Takes a graph that has its skin controller already, such as one that was saved.
+    pub fn around(graph: Graph, output: Handle<SkinController>) -> Result<Self, GraphError> {
+        graph.get(output)?;
         let (evaluator, pose, palette) = Default::default();
         Ok(Self { graph, output, world: JointMatrix::IDENTITY, evaluator, pose, palette, is_evaluated: false })
     }
@@ -36,7 +42,7 @@ impl SkinnedNode {
         &mut self.graph
     }
 
-    /// The skin controller that it added.
+    /// The skin controller that it gives the results of.
     pub fn output(&self) -> Handle<SkinController> {
         self.output
     }

@@ -1,17 +1,26 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Channels, Clip, IntoTicks, Ticks, TimeError};
+use anim_core::{Channels, Clip, IntoTicks, Ticks};
 
 use crate::clock::{Clock, Fine, fine};
+use crate::controller::Permit;
 use crate::playhead::{LOOP_LIMIT, Playhead, Progress};
 use crate::{
-    Clocked, Controller, Graph, GraphError, Handle, Inputs, Playback, Recorder, Signature, Slot, Step, Unwired,
-    WiringError,
+    Clocked, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Playback, Recorder, Signature, Slot, Step,
+    Unwired, WiringError,
 };
 
 /// Plays one clip.
-#[derive(Clone, Debug)]
+///
+/// Its clip is changed through [`Graph::set_clip`], which checks it. It cannot be overwritten with a copy of another:
+///
+/// ```compile_fail,E0599
+/// fn overwrite(mine: &mut anim_graph::InterpolatorController, other: &anim_graph::InterpolatorController) {
+///     anim_graph::InterpolatorController::clone_from(mine, other);
+/// }
+/// ```
+#[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct InterpolatorController {
     #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
@@ -73,8 +82,9 @@ impl InterpolatorController {
     /// it already has changes nothing.
     #[inline]
     #[doc(alias = "setTime")]
-    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), TimeError> {
-        time.into_ticks().map(|time| self.seek(time))
+    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), GraphError> {
+        self.seek(time.into_ticks()?);
+        Ok(())
     }
 
     /// How fast it plays.
@@ -138,6 +148,13 @@ impl Graph {
         let mut new = InterpolatorController::new(clip, playback);
         new.controller.clock.rate = self.get(handle)?.clock.rate;
         self.replace(handle, new)
+    }
+}
+
+impl Duplicate for InterpolatorController {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        Self { clip: self.clip.clone(), ..*self }
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use anim_core::{Mask, PoseKind};
 
 use super::Clamped;
-use crate::{AnyHandle, Controller, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
+use crate::controller::Permit;
+use crate::{AnyHandle, Controller, Duplicate, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// How a layer changes what is beneath it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,12 +118,12 @@ impl LayerController {
     }
 }
 
-impl Clone for LayerController {
-    fn clone(&self) -> Self {
+impl Duplicate for LayerController {
+    fn duplicate(&self, _: Permit) -> Self {
         Self { layers: self.layers.clone() }
     }
 
-    fn clone_from(&mut self, source: &Self) {
+    fn restore(&mut self, source: &Self, _: Permit) {
         self.layers.clone_from(&source.layers);
     }
 }

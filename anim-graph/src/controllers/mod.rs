@@ -25,7 +25,7 @@ pub use transition::TransitionController;
 /// A parameter that is kept between 0 and `MAX`. NaN becomes 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "f32", into = "f32"))]
-struct Clamped<const MAX: u8>(f32);
+pub(crate) struct Clamped<const MAX: u8>(f32);
 
 impl<const MAX: u8> From<f32> for Clamped<MAX> {
     #[inline]

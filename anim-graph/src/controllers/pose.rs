@@ -3,12 +3,13 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Curve, Joint, Keyable, Pose, PoseKind, Skeleton, Transform};
 
+use crate::controller::Permit;
 use crate::error::check_joint;
-use crate::{Controller, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
+use crate::{Controller, Duplicate, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Gives a pose that the game sets, such as a ragdoll's.
 #[derive(Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "Saved", into = "Saved"))]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Saved"))]
 pub struct PoseController {
     skeleton: Arc<Skeleton>,
     pose: Box<Pose>,
@@ -68,12 +69,12 @@ impl PoseController {
     }
 }
 
-impl Clone for PoseController {
-    fn clone(&self) -> Self {
+impl Duplicate for PoseController {
+    fn duplicate(&self, _: Permit) -> Self {
         Self { channels: self.channels, ..Self::holding(&self.skeleton, &self.pose) }
     }
 
-    fn clone_from(&mut self, source: &Self) {
+    fn restore(&mut self, source: &Self, _: Permit) {
         self.skeleton.clone_from(&source.skeleton);
         self.pose.clone_from(&source.pose);
         self.channels = source.channels;
@@ -112,10 +113,11 @@ struct Saved {
 }
 
 #[cfg(feature = "serde")]
-impl From<PoseController> for Saved {
-    fn from(PoseController { skeleton, pose, channels }: PoseController) -> Self {
-        let joints = skeleton.joints().map(|joint| pose.local(joint)).collect();
-        Self { skeleton, joints, curves: pose.curves().into(), channels }
+impl serde::Serialize for PoseController {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let joints = self.skeleton.joints().map(|joint| self.pose.local(joint)).collect();
+        let (skeleton, curves) = (self.skeleton.clone(), self.pose.curves().into());
+        Saved { skeleton, joints, curves, channels: self.channels }.serialize(serializer)
     }
 }
 

@@ -26,11 +26,15 @@ impl Graph {
             self.spare_ranges_run_elsewhere(&mut ranges, waiting);
         }
         for range in ranges.extract_if(.., |range| mem::take(&mut range.fate) != Fate::Kept) {
-            let kind = EventKind::RangeEnded(range.marker);
-            let event = Event { controller: range.controller, time: Ticks::ZERO, weight: 0.0, kind };
-            reports.push(Report { event, rank: 0, sequence: reports.len() as u32 });
+            reports.push(Report { event: cut_off(range), rank: 0, sequence: reports.len() as u32 });
         }
         self.open_ranges = ranges;
+    }
+
+    /// Ends every open range, for a graph that leaves its crowd.
+    pub(crate) fn end_ranges(&mut self) -> impl Iterator<Item = Event> {
+        self.running.forget();
+        self.open_ranges.drain(..).map(cut_off)
     }
 
     /// The part of the graph that did not run has had no say. Its ranges stay, if what last ran them still would.
@@ -61,6 +65,10 @@ impl Graph {
         };
         Looking(&self.nodes, decide).start(if root.is_some() { key.as_slice() } else { &self.outputs }, waiting);
     }
+}
+
+fn cut_off(range: OpenRange) -> Event {
+    Event { controller: range.controller, time: Ticks::ZERO, weight: 0.0, kind: EventKind::RangeEnded(range.marker) }
 }
 
 fn is_undecided(range: &OpenRange) -> bool {

@@ -180,7 +180,9 @@ fn a_sink_gets_the_same_palettes() -> Outcome {
     let (mut crowd, ids) = crowd_of(&layered().graph, 37);
     let batch = crowd.place(ids[0])?.batch;
     let mut sink = vec![JointMatrix::IDENTITY; crowd.batch(batch).unwrap().matrix_count()];
-    crowd.evaluate_into(batch, &mut sink[..]);
+    let mut mirror = Mirror::default();
+    crowd.find_changes(batch, &mut mirror, Frame::Next);
+    crowd.evaluate_into(batch, mirror.changes(), &mut sink[..]);
     crowd.evaluate();
     assert_eq!(bits(&sink), bits(crowd.batch(batch).unwrap().palettes()));
     Ok(())
@@ -248,5 +250,19 @@ fn copying_one_character_over_another_copies_only_its_graph() -> Outcome {
     crowd[ids[1]].clone_from(&copy);
     assert_eq!((crowd.get(ids[1])?.id(), crowd[ids[1]].state_hash()), (ids[1], copy.state_hash()));
     assert_current(&mut crowd);
+    Ok(())
+}
+
+#[test]
+fn despawning_ends_open_ranges_once() -> Outcome {
+    let (graph, _) = playing(&ramp(&[]).with_markers([Marker::range("cut", 0.25, 0.75)?])?, Playback::Loop);
+    let mut crowd = Crowd::new();
+    let id = crowd.spawn(graph);
+    assert!(matches!(crowd.advance(0.5)?, [CrowdEvent { event: Event { kind: EventKind::RangeBegan(_), .. }, .. }]));
+    let mut graph = crowd.despawn(id)?;
+    let [CrowdEvent { character, event }] = crowd.advance(0.1)? else { panic!("one event is due") };
+    assert!(*character == id && matches!(event.kind, EventKind::RangeEnded(_)));
+    assert!(crowd.advance(0.1)?.is_empty());
+    assert!(matches!(graph.advance(0.1)?, [Event { kind: EventKind::RangeBegan(_), .. }]));
     Ok(())
 }
