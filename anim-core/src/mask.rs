@@ -11,7 +11,7 @@ mod pattern;
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum MaskError {
     #[error("in the mask pattern: {0}")]
-    Name(#[from] NameError),
+    Name(NameError),
     #[error("the mask pattern has a quote that is not closed, or not followed by a space, at `{at}`")]
     Quote { at: String },
     #[error("the mask pattern has a sign with no name after it, at `{at}`")]
@@ -20,6 +20,13 @@ pub enum MaskError {
     Length { kind: &'static str, given: usize, expected: usize },
     #[error("the mask gives `{name}` the weight {weight}, which is not between 0 and 1")]
     Weight { name: String, weight: f32 },
+}
+
+// Not `#[from]`, which would have error reports print the cause twice.
+impl From<NameError> for MaskError {
+    fn from(error: NameError) -> Self {
+        Self::Name(error)
+    }
 }
 
 /// A weight from 0 to 1 for each joint and curve of a skeleton.

@@ -14,7 +14,8 @@ use crate::{AnyHandle, GraphError, Recorder, Slot, Step, WiringError};
 /// A controller holds parameters and time. The graph holds its inputs, and it knows them only by position. It never
 /// touches a pose: it records operations for an evaluator to run.
 ///
-/// Implement this, and `Clone`, for a controller of your own, and add it through [`Unwired::new`].
+/// Implement this, and `Clone`, for a controller of your own, and add it through [`Unwired::new`]. One with a clock
+/// calls [`Step::mark_changed`] when it moves.
 pub trait Controller: Any + Debug + Send + Sync {
     /// The name of its type, for people.
     fn kind(&self) -> &'static str {
@@ -58,6 +59,40 @@ pub trait Controller: Any + Debug + Send + Sync {
     /// Its clock, to change.
     fn clock_mut(&mut self) -> Option<&mut dyn Clocked> {
         None
+    }
+}
+
+/// How a graph copies a controller. Every controller that is `Clone` has this.
+///
+/// The built-in ones that hold assets are not `Clone`, so that nobody can overwrite one behind its graph's back.
+pub trait Duplicate: Sized {
+    #[doc(hidden)]
+    fn duplicate(&self, _: Permit) -> Self;
+
+    #[doc(hidden)]
+    #[inline]
+    fn restore(&mut self, source: &Self, permit: Permit) {
+        *self = source.duplicate(permit);
+    }
+}
+
+mod sealed {
+    /// Only this crate can make one.
+    #[derive(Clone, Copy)]
+    pub struct Permit(pub(crate) ());
+}
+pub(crate) use sealed::Permit;
+pub(crate) const PERMIT: Permit = Permit(());
+
+impl<C: Controller + Clone> Duplicate for C {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        self.clone()
+    }
+
+    #[inline]
+    fn restore(&mut self, source: &Self, _: Permit) {
+        self.clone_from(source);
     }
 }
 

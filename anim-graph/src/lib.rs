@@ -24,7 +24,7 @@ mod step;
 
 pub use anim_core::*;
 
-pub use controller::{Clocked, Controller, Inputs, Signature, Unwired};
+pub use controller::{Clocked, Controller, Duplicate, Inputs, Signature, Unwired};
 pub use controllers::{
     BlendController, InterpolatorController, Layer, LayerController, LayerMode, MaskController,
     NodeTransformController, OverloadedNodeController, PoseController, ReferenceController, Scene, SceneNode,
@@ -44,3 +44,6 @@ pub use playhead::Playback;
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;
 pub use step::Step;
+
+/// The version of this crate, and so of every controller in it.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -128,7 +128,7 @@ pub enum ClipError {
     TooLarge { clip: String, target: String },
     #[error("clip `{clip}`: {target}: {error}")]
     Track { clip: String, target: String, error: TrackError },
-    #[error("clip `{clip}` lasts {duration}, so it cannot have the marker `{marker}` from {start} to {end}")]
+    #[error("the marker `{marker}` from {start} to {end} must run forwards, within the {duration} of clip `{clip}`")]
     Marker { clip: String, marker: String, start: Ticks, end: Ticks, duration: Ticks },
     #[error("clip `{clip}` is additive already")]
     AlreadyAdditive { clip: String },

@@ -66,7 +66,7 @@ fn bad_clips() {
 
     let clip = new(&[slide(joint, RawClip::VALUE_LIMIT)]).unwrap();
     for (start, end) in [(-0.5, 0.5), (0.5, 1.5), (0.75, 0.25)] {
-        let words = format!("lasts 1 s, so it cannot have the marker `cut` from {start} s to {end} s");
+        let words = format!("the marker `cut` from {start} s to {end} s must run forwards, within the 1 s of clip");
         assert_says(clip.with_markers([Marker::range("cut", start, end).unwrap()]), &words);
     }
     assert_says(clip.additive().unwrap().additive(), "clip `clip` is additive already");

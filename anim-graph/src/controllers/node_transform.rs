@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use anim_core::{Joint, PoseKind, Skeleton, Transform};
 
+use crate::controller::Permit;
 use crate::{
-    AnyHandle, Controller, Evaluator, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
+    AnyHandle, Controller, Duplicate, Evaluator, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
     WiringError,
 };
 
@@ -25,7 +26,7 @@ pub trait Scene {
 /// An output that moves the nodes of an engine's scene, for rigid parts. [`Evaluator::write_scene`] applies it.
 ///
 /// Joints are matched to nodes by name, down the hierarchy. One with no node is skipped, with all beneath it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NodeTransformController {
     #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
@@ -78,6 +79,13 @@ impl Evaluator {
         let (bindings, pose) = (graph.get(handle)?.bindings(), self.pose(graph, handle)?);
         bindings.iter().for_each(|&(joint, node)| scene.set_local(node, pose.local(joint)));
         Ok(())
+    }
+}
+
+impl Duplicate for NodeTransformController {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        Self { skeleton: self.skeleton.clone(), bindings: self.bindings.clone() }
     }
 }
 

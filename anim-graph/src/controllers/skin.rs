@@ -3,12 +3,14 @@ use std::sync::Arc;
 
 use anim_core::{PoseKind, Skin};
 
+use crate::controller::Permit;
 use crate::{
-    AnyHandle, Controller, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired, WiringError,
+    AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
+    WiringError,
 };
 
 /// An output: turns its input's pose into a skinning palette.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SkinController {
     #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
@@ -36,6 +38,13 @@ impl Graph {
             unwired.controller.skin = skin.clone();
             Ok(())
         })
+    }
+}
+
+impl Duplicate for SkinController {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        Self { skin: self.skin.clone() }
     }
 }
 

@@ -8,14 +8,15 @@ use anim_core::{PoseKind, Skeleton};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::node::{Edges, Node, NodeInfo};
+use crate::controller::PERMIT;
 use crate::controllers::AnyController;
 use crate::handle::{NodeKey, Stamp};
-use crate::{AnyHandle, Controller, Graph, GraphError, Handle, Inputs, Unwired, WiringError};
+use crate::{AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Unwired, WiringError};
 
 impl Graph {
     /// Adds a controller above the inputs that it names.
     #[doc(alias = "create")]
-    pub fn add<C: Controller + Clone>(&mut self, unwired: Unwired<C>) -> Result<Handle<C>, GraphError> {
+    pub fn add<C: Controller + Duplicate>(&mut self, unwired: Unwired<C>) -> Result<Handle<C>, GraphError> {
         let inputs = self.edges(&unwired.inputs)?;
         let controller = AnyController::new(unwired.controller);
         let refuse = |cause| GraphError::Wiring { controller: format!("a new {}", controller.kind()), cause };
@@ -39,7 +40,11 @@ impl Graph {
     /// Puts another controller of the same type, with its own inputs, behind `handle`.
     ///
     /// If other controllers use it, the new one must give the same skeleton and kind of pose.
-    pub fn replace<C: Controller + Clone>(&mut self, handle: Handle<C>, unwired: Unwired<C>) -> Result<(), GraphError> {
+    pub fn replace<C: Controller + Duplicate>(
+        &mut self,
+        handle: Handle<C>,
+        unwired: Unwired<C>,
+    ) -> Result<(), GraphError> {
         self.get(handle)?;
         let (key, inputs) = (handle.key, self.edges(&unwired.inputs)?);
         let controller = AnyController::new(unwired.controller);
@@ -86,12 +91,12 @@ impl Graph {
     }
 
     /// Replaces a controller by an edited copy, which may also have other inputs.
-    pub(crate) fn edit<C: Controller + Clone>(
+    pub(crate) fn edit<C: Controller + Duplicate>(
         &mut self,
         handle: Handle<C>,
         change: impl FnOnce(&mut Unwired<C>) -> Result<(), WiringError>,
     ) -> Result<(), GraphError> {
-        let mut unwired = Unwired::new(self.get(handle)?.clone(), self.inputs(handle)?);
+        let mut unwired = Unwired::new(self.get(handle)?.duplicate(PERMIT), self.inputs(handle)?);
         change(&mut unwired).map_err(|cause| self.refusal(handle.key, cause))?;
         self.replace(handle, unwired)
     }
@@ -104,6 +109,23 @@ impl Graph {
         }
         self.remove_unused(key);
         Ok(())
+    }
+
+    /// Removes a node, and puts one of its inputs in its place. That input must give the same kind of pose.
+    pub(crate) fn bypass(&mut self, key: NodeKey, input: usize) {
+        let Node { inputs, info, .. } = &self.nodes[key];
+        let (heir, NodeInfo { users, is_output, .. }) = (inputs[input], *info);
+        self.nodes
+            .values_mut()
+            .flat_map(|node| &mut node.inputs)
+            .filter(|edge| **edge == key)
+            .for_each(|edge| *edge = heir);
+        self.nodes[heir].info.users += users;
+        if is_output && !mem::replace(&mut self.nodes[heir].info.is_output, true) {
+            self.outputs.push(heir);
+        }
+        self.remove_unused(key);
+        self.rewired(heir, None);
     }
 
     /// Removes every controller that is neither an output nor beneath one, and says how many there were.

@@ -112,3 +112,36 @@ fn p08_nested_fades_never_show_the_rest_pose() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn collapsing_keeps_interrupted_fades_few_and_does_not_pop() -> Outcome {
+    let mut graph = Graph::new();
+    let clips = [0, 1].map(|_| looping(&mut graph, &ramp(&[])));
+    graph[clips[1]].set_time(0.5)?;
+    let body = graph.add(ReferenceController::new(clips[0]))?;
+    graph.mark_output(body)?;
+    let mut evaluator = Evaluator::new();
+    for turn in 1..1000 {
+        let fade = graph.add(TransitionController::new(graph.target(body)?, clips[turn % 2], 0.2)?)?;
+        graph.redirect(body, fade)?;
+        for event in graph.advance(0.15)?.to_vec().iter().filter(|event| event.kind == EventKind::TransitionFinished) {
+            let before = evaluator.pose(&graph, body)?.clone();
+            graph.collapse(graph.downcast(event.controller)?)?;
+            assert_eq!(evaluator.pose(&graph, body)?, &before);
+        }
+        assert_eq!((graph.handles().len(), graph[fade].fraction()), (4, 0.75));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_collapsed_output_hands_that_role_to_its_end() -> Outcome {
+    let mut graph = Graph::new();
+    let [start, end] = [0, 1].map(|_| looping(&mut graph, &ramp(&[])));
+    let fade = graph.add(TransitionController::new(start, end, 0.2)?)?;
+    graph.mark_output(fade)?;
+    graph.collapse(fade)?;
+    assert_eq!(graph.outputs().collect::<Vec<_>>(), [end]);
+    assert_eq!((graph.collapse(fade), graph.remove_unreachable()), (Err(GraphError::UnknownHandle), 1));
+    Ok(())
+}
