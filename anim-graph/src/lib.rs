@@ -24,7 +24,7 @@ mod step;
 
 pub use anim_core::*;
 
-pub use controller::{Clocked, Controller, Inputs, Signature, Unwired};
+pub use controller::{Clocked, Controller, Duplicate, Inputs, Signature, Unwired};
 pub use controllers::{
     BlendController, InterpolatorController, Layer, LayerController, LayerMode, MaskController,
     NodeTransformController, OverloadedNodeController, PoseController, ReferenceController, Scene, SceneNode,

@@ -1,9 +1,9 @@
 use anim_core::{Channels, Clip, Joint, Mask, Pose, PoseKind, Skeleton, Skin, Ticks};
 
-use crate::controllers::AnyController;
+use crate::controllers::{AnyController, Clamped};
 use crate::graph::Nodes;
 use crate::handle::NodeKey;
-use crate::{AnyHandle, Controller, Graph, GraphError};
+use crate::{AnyHandle, Controller, Graph, GraphError, Layer};
 
 /// One of the poses that a [`Plan`] works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,16 +257,17 @@ impl<'a> Recorder<'a, '_> {
         }
     }
 
-    /// `base` moved towards `layer` by `weight`, from 0 to 1, times the mask.
+    /// `base` moved towards `layer` by `weight`, clamped to 0 to 1, times the mask. All must be for one skeleton.
     #[inline]
     pub fn blend(&mut self, base: Slot, layer: Slot, weight: f32, mask: Option<&'a Mask>) -> Slot {
+        let weight = Clamped::<1>::from(weight).into();
         self.plan.combine(base, layer, |into, from| Op::Blend { into, from, weight, mask })
     }
 
-    /// `base` with the additive pose `delta` applied by `weight` times the mask.
+    /// `base` with the additive pose `delta` applied by `weight`, clamped as a [`Layer`]'s is, times the mask.
     #[inline]
     pub fn add(&mut self, base: Slot, delta: Slot, weight: f32, mask: Option<&'a Mask>) -> Slot {
-        let onto = base.kind;
+        let (onto, weight) = (base.kind, Clamped::<{ Layer::WEIGHT_LIMIT }>::from(weight).into());
         self.plan.combine(base, delta, |into, from| Op::Add { onto, into, from, weight, mask })
     }
 

@@ -13,7 +13,7 @@ const TOLERANCE_SHARE: f32 = 0.25;
 const LEAST_SCALE: f32 = 1e-6;
 
 impl Clip {
-    /// This clip as a difference from its own first frame.
+    /// This clip as a difference from its own first frame. It keeps its markers.
     pub fn additive(&self) -> Result<Arc<Self>, ClipError> {
         let mut first = Pose::default();
         Kernels::detect().sample(self, Ticks::ZERO, &mut first);

@@ -118,8 +118,8 @@ fn blend_dual_quaternions(palette: &[JointMatrix], influences: &[Influence], pos
         let rotation = Quat::from_mat3(&turn);
         let is_far_side = dot(rotation, *heaviest.get_or_insert(rotation)) < 0.0;
         let rotation = rotation * if is_far_side { -weight } else { weight };
-        real = real + rotation;
-        dual = dual + shifted(matrix.transform_point(position), rotation);
+        real += rotation;
+        dual += shifted(matrix.transform_point(position), rotation);
         stretch += turn.transpose() * axes_of(matrix) * weight;
     }
     let square = dot(real, real);

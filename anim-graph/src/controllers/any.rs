@@ -6,7 +6,8 @@ use std::hash::Hasher;
 use anim_core::{Channels, Ticks};
 
 use super::*;
-use crate::{Clocked, Controller, Inputs, Recorder, Signature, Slot, Step, WiringError};
+use crate::controller::PERMIT;
+use crate::{Clocked, Controller, Duplicate, Inputs, Recorder, Signature, Slot, Step, WiringError};
 
 /// A user's controller, which can be cloned without knowing its type.
 pub(crate) trait Custom: Controller {
@@ -16,13 +17,13 @@ pub(crate) trait Custom: Controller {
     fn copy_from(&mut self, source: &dyn Any) -> bool;
 }
 
-impl<C: Controller + Clone> Custom for C {
+impl<C: Controller + Duplicate> Custom for C {
     fn boxed(&self) -> Box<dyn Custom> {
-        Box::new(self.clone())
+        Box::new(self.duplicate(PERMIT))
     }
 
     fn copy_from(&mut self, source: &dyn Any) -> bool {
-        source.downcast_ref().map(|source| self.clone_from(source)).is_some()
+        source.downcast_ref().map(|source| self.restore(source, PERMIT)).is_some()
     }
 }
 
@@ -56,7 +57,7 @@ macro_rules! any_controller {
         }
 
         impl AnyController {
-            pub(crate) fn new<C: Controller + Clone>(controller: C) -> Self {
+            pub(crate) fn new<C: Controller + Duplicate>(controller: C) -> Self {
                 let mut held = Some(controller);
                 $(if let Some(controller) = (&mut held as &mut dyn Any).downcast_mut().and_then(Option::take) {
                     return Self::$variant(controller);
@@ -69,7 +70,7 @@ macro_rules! any_controller {
             #[inline]
             fn clone(&self) -> Self {
                 match self {
-                    $(Self::$variant(controller) => Self::$variant(controller.clone()),)+
+                    $(Self::$variant(controller) => Self::$variant(controller.duplicate(PERMIT)),)+
                     Self::Custom(controller) => Self::Custom(controller.boxed()),
                 }
             }
@@ -77,7 +78,7 @@ macro_rules! any_controller {
             #[inline]
             fn clone_from(&mut self, source: &Self) {
                 let is_copied = match (&mut *self, source) {
-                    $((Self::$variant(controller), Self::$variant(source)) => return controller.clone_from(source),)+
+                    $((Self::$variant(controller), Self::$variant(source)) => return controller.restore(source, PERMIT),)+
                     (Self::Custom(controller), Self::Custom(source)) => controller.copy_from(&**source),
                     _ => false,
                 };

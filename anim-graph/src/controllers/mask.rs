@@ -3,12 +3,14 @@ use std::sync::Arc;
 
 use anim_core::Mask;
 
+use crate::controller::Permit;
 use crate::{
-    AnyHandle, Controller, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired, WiringError,
+    AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
+    WiringError,
 };
 
 /// Takes each joint from the last input whose mask has it. A joint in no mask is at rest.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MaskController {
     masks: Arc<[InputMask]>,
@@ -52,6 +54,13 @@ impl Graph {
             *Arc::make_mut(&mut controller.masks).get_mut(input).ok_or(missing)? = InputMask(Some(mask.clone()));
             Ok(())
         })
+    }
+}
+
+impl Duplicate for MaskController {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        Self { masks: self.masks.clone() }
     }
 }
 

@@ -3,15 +3,17 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Joint, PoseKind};
 
+use crate::controller::Permit;
 use crate::{
-    AnyHandle, Controller, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired, WiringError,
+    AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
+    WiringError,
 };
 
 /// A base pose with some joints put where other controllers' joints are: a head on a neck, a rider on a saddle.
 ///
 /// The sources may be on other skeletons. They are inputs 1 and up, and this controller does not run them: they get
 /// time only if they are outputs or beneath one.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct OverloadedNodeController {
     /// By joint, so that a parent is in place before its child.
@@ -31,9 +33,9 @@ impl OverloadedNodeController {
         Unwired::new(Self { overloads: Arc::new([]) }, [base])
     }
 
-    /// Each overloaded joint with its source's joint, in the order of the sources among the inputs.
+    /// Each source's joint with the joint that it overloads, in the order of the sources among the inputs.
     pub fn overloads(&self) -> impl ExactSizeIterator<Item = (Joint, Joint)> {
-        self.overloads.iter().map(|overload| (overload.joint, overload.source))
+        self.overloads.iter().map(|overload| (overload.source, overload.joint))
     }
 }
 
@@ -78,6 +80,13 @@ impl Graph {
     }
 }
 
+impl Duplicate for OverloadedNodeController {
+    #[inline]
+    fn duplicate(&self, _: Permit) -> Self {
+        Self { overloads: self.overloads.clone() }
+    }
+}
+
 impl Controller for OverloadedNodeController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
         let base = inputs.expect_count(self.overloads.len() + 1)?.get(0)?;
@@ -110,7 +119,10 @@ impl Controller for OverloadedNodeController {
     }
 
     fn hash_state(&self, hasher: &mut dyn Hasher) {
-        self.overloads().flat_map(<[Joint; 2]>::from).for_each(|joint| hasher.write_u32(joint.index() as u32));
+        self.overloads
+            .iter()
+            .flat_map(|overload| [overload.joint, overload.source])
+            .for_each(|joint| hasher.write_u32(joint.index() as u32));
     }
 
     #[inline]

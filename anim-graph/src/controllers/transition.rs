@@ -4,14 +4,13 @@ use anim_core::{IntoTicks, Ticks};
 
 use crate::clock::{Clock, Fine, fine};
 use crate::{
-    AnyHandle, Clocked, Controller, EventKind, GraphError, Inputs, Recorder, Signature, Slot, Step, Unwired,
-    WiringError,
+    AnyHandle, Clocked, Controller, EventKind, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Step,
+    Unwired, WiringError,
 };
 
 /// Fades from one input to another at a steady pace. Both run meanwhile; to blend two held poses, pause them.
 ///
-/// It stays in the graph when it ends, showing its second input. The usual next move is to
-/// [`redirect`](crate::Graph::redirect) a reference past it.
+/// It stays in the graph when it ends, showing its second input. The usual next move is [`Graph::collapse`].
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TransitionController {
@@ -94,6 +93,17 @@ impl TransitionController {
     fn move_to(&mut self, position: Fine, has_reported_end: bool) {
         let end = fine(self.length());
         self.clock.set_position(position.clamp(0, end) + Fine::from(has_reported_end && position >= end));
+    }
+}
+
+impl Graph {
+    /// Removes a transition, and wires its end input wherever it was used. Its start stays in the graph.
+    ///
+    /// Do this when it finishes. A fade that was interrupted by another is collapsed beneath that one, with no pop.
+    pub fn collapse(&mut self, transition: Handle<TransitionController>) -> Result<(), GraphError> {
+        self.get(transition)?;
+        self.bypass(transition.key, TransitionController::END);
+        Ok(())
     }
 }
 

@@ -58,6 +58,7 @@ pub struct Crowd {
     /// Some character may have changed its skins since the last [`regroup`](Self::regroup).
     is_edited: bool,
     workers: Workers,
+    /// Events on their way into the next `events`, each with its place among its character's.
     gathered: Vec<(u64, CrowdEvent)>,
     events: Vec<CrowdEvent>,
 }
@@ -103,12 +104,13 @@ impl Crowd {
         CharacterId { key, stamp }
     }
 
-    /// Removes a character, and gives its graph back.
+    /// Removes a character, and gives its graph back. Its open ranges end at the start of the next step.
     pub fn despawn(&mut self, id: CharacterId) -> Result<Graph, GraphError> {
         self.get(id)?;
         let character = self.entries.remove(id.key).and_then(|entry| unseat(&mut self.batches, entry));
         let mut graph = character.ok_or(GraphError::UnknownCharacter)?.graph;
         graph.mark_dirty();
+        self.gathered.extend((0..).zip(graph.end_ranges().map(|event| CrowdEvent { character: id, event })));
         Ok(graph)
     }
 
@@ -304,6 +306,7 @@ impl Clone for Crowd {
         self.entries.clone_from(&source.entries);
         self.batches.clone_from(&source.batches);
         self.is_edited = source.is_edited;
+        self.gathered.clone_from(&source.gathered);
         self.events.clear();
     }
 }

@@ -32,7 +32,7 @@ use crate::{AnyHandle, Controller, GraphError, Handle, SkinController};
 /// that would leave it unable to evaluate, and is unchanged when it refuses.
 ///
 /// `graph[handle]` panics on a bad handle; [`get`](Self::get) returns the error. Change a controller through its
-/// methods: overwriting one with a controller for other inputs or another skeleton makes evaluation panic.
+/// methods: `mem::swap` with another graph's goes round the checks, and can make evaluation panic.
 #[derive(Debug, Default)]
 pub struct Graph {
     nodes: Nodes,

@@ -179,7 +179,7 @@ impl Pair<'_> {
         (layer, Stratum { mode, weight: clamped(weight.get(), 16.0), mask })
     }
 
-    fn put<C: Controller + Clone>(&mut self, unwired: Unwired<C>, node: Node, place: Option<Pick>) {
+    fn put<C: Controller + Duplicate>(&mut self, unwired: Unwired<C>, node: Node, place: Option<Pick>) {
         if let Some((id, handle)) = place.and_then(|pick| self.typed::<C>(pick)) {
             let replace = |model: &mut Naive| model.node(id).map(drop).and_then(|()| model.put(id, node));
             self.both(|graph| graph.replace(handle, unwired), replace);
