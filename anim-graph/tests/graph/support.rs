@@ -92,7 +92,7 @@ pub(crate) fn stills<const N: usize>(graph: &mut Graph, xs: [f32; N]) -> [Player
 }
 
 /// Adds a controller, and makes it an output.
-pub(crate) fn output<C: Controller + Clone>(graph: &mut Graph, unwired: Unwired<C>) -> Handle<C> {
+pub(crate) fn output<C: Controller + Duplicate>(graph: &mut Graph, unwired: Unwired<C>) -> Handle<C> {
     let handle = graph.add(unwired).unwrap();
     graph.mark_output(handle).unwrap();
     handle
