@@ -25,11 +25,11 @@ pub(super) struct Worker {
 }
 
 /// Work on a run of characters, which can be cut in two.
+#[cfg_attr(not(feature = "rayon"), expect(dead_code))]
 pub(super) trait Job: Send + Sized {
     fn len(&self) -> usize;
 
     /// A rough cost for each character.
-    #[cfg_attr(not(feature = "rayon"), expect(dead_code))]
     fn nanoseconds_each(&self) -> usize;
 
     fn split_at(self, characters: usize) -> (Self, Self);
