@@ -30,7 +30,7 @@ impl Part {
         self.first_slot..self.first_slot.saturating_add(self.mesh.slot_count())
     }
 
-    /// Its morph weights' places in [`Pose::curves`].
+    /// Its morph weights' places in [`Pose::curves`](crate::Pose::curves).
     pub fn morphs(&self) -> Range<usize> {
         self.first_morph..self.first_morph.saturating_add(self.mesh.data().morph_targets.len())
     }

@@ -100,7 +100,7 @@ fn every_corpus_clip_is_within_its_tolerance() {
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
-fn the_benchmark_character_is_accurate_small_and_all_rows() {
+fn the_corpus_benchmark_character_is_accurate_small_and_all_rows() {
     let (model, worst) = checked(&corpus().join(BENCHMARK));
     let bytes: usize = model.clips().iter().map(|clip| clip.bytes()).sum();
     println!("{bytes} bytes, at worst {} mm of {} mm", worst * 1e3, model.tolerance().distance() * 1e3);
@@ -111,7 +111,7 @@ fn the_benchmark_character_is_accurate_small_and_all_rows() {
 
 #[test]
 #[ignore = "needs ../shared/corpus"]
-fn the_benchmark_clips_hold_the_bytes_that_they_report() {
+fn the_corpus_benchmark_clips_hold_the_bytes_that_they_report() {
     let raw = Loader::default().read(corpus().join(BENCHMARK)).unwrap();
     let model = Model::new(raw.clone()).unwrap();
     for raw in &raw.clips {
