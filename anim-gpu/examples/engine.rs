@@ -60,15 +60,17 @@ fn main() -> Result<()> {
     let (contents, usage) = (bytemuck::cast_slice(&instances), wgpu::BufferUsages::VERTEX);
     let instances = canvas.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
 
-    // Each frame: advance, upload, and one draw for each part of each piece.
+    // Each frame: advance, upload, and one draw for each part of each run of visible characters.
     for _ in 0..30 {
         crowd.advance(1.0 / 60.0)?;
         palettes.upload(&mut crowd)?;
         canvas.frame(|pass| {
             pass.set_pipeline(&pipeline);
             pass.set_vertex_buffer(0, instances.slice(..));
-            for (_, piece) in palettes.pieces() {
-                parts.iter().try_for_each(|part| part.draw(pass, GROUPS, piece, piece.indices()))?;
+            for (batch, piece) in palettes.pieces() {
+                for run in palettes.visible_runs(batch, piece) {
+                    parts.iter().try_for_each(|part| part.draw(pass, GROUPS, piece, run.clone()))?;
+                }
             }
             Ok(())
         })?;

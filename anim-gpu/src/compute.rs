@@ -59,7 +59,8 @@ impl ComputeSkinner {
 
     /// Records a dispatch that writes the vertices of `part` in model space, for each of `indices` in turn.
     ///
-    /// `output` is the engine's own, with [`wgpu::BufferUsages::STORAGE`] and whatever other uses it needs.
+    /// `output` is the engine's own, with [`wgpu::BufferUsages::STORAGE`] and whatever other uses it needs. It
+    /// starts at a multiple of the device's `min_storage_buffer_offset_alignment`.
     pub fn skin(
         &self,
         pass: &mut wgpu::ComputePass<'_>,
@@ -81,6 +82,10 @@ impl ComputeSkinner {
             // A buffer of its own, since several of these may be recorded before any is submitted.
             let list = self.gpu.buffer("anim indices", wgpu::BufferUsages::STORAGE, indices);
             Ok(self.gpu.bind_group(&self.layout, [list.as_entire_binding(), wgpu::BindingResource::Buffer(output)]))
+        });
+        let own = own.map_err(|error| match error {
+            GpuError::DeviceLost { cause } => GpuError::OutputUnusable { cause },
+            other => other,
         })?;
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(GROUPS.palettes, piece.bind_group(), &[]);

@@ -115,7 +115,11 @@ impl GpuContext {
 
     /// WGSL to put in front of the engine's own: palettes, curves, skinning and meshes. Its names all start with
     /// `anim_`, `Anim` or `ANIM_`.
+    ///
+    /// # Panics
+    /// If the two groups are the same.
     pub fn wgsl(&self, groups: Groups) -> String {
+        assert_ne!(groups.palettes, groups.mesh, "palettes and meshes each need a bind group of their own");
         self.palette_wgsl(groups.palettes)
             + &self.medium().reader("anim_mesh", groups.mesh, 0)
             + &format!("@group({}) @binding(1) var<uniform> anim_part: AnimPart;\n", groups.mesh)

@@ -12,7 +12,7 @@ pub enum GpuError {
     BufferTooSmall { joints: usize, capacity: usize },
     #[error("part {part} needs {needed} {kind}, but there are only {available}")]
     Shortfall { part: usize, kind: &'static str, needed: usize, available: usize },
-    #[error("the part is for skin {skin}, but the characters have only {count}")]
+    #[error("the part is for skin {skin}, but the characters have only {count}; is it another model's?")]
     MissingSkin { skin: usize, count: usize },
     #[error("the part is for a skin of {expected} joints, but the characters' skin {skin} is another, of {found}")]
     ForeignSkin { skin: usize, expected: usize, found: usize },
@@ -24,6 +24,8 @@ pub enum GpuError {
     OutputMisaligned { offset: u64, alignment: u32 },
     #[error("the output buffer was made without `BufferUsages::STORAGE`")]
     OutputNotStorage,
+    #[error("wgpu cannot bind the output, which may have been destroyed, unless the device is lost: {cause}")]
+    OutputUnusable { cause: String },
     #[error("these were made with different `GpuContext`s; after a lost device, make them all again")]
     ForeignContext,
     #[error("the device is lost or out of memory: {cause}")]

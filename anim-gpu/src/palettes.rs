@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use anim_graph::{BatchId, Crowd, Frame, Mirror};
 use slotmap::SecondaryMap;
 
@@ -64,6 +66,20 @@ impl Palettes {
     /// The indices of a batch that are up to date, in order: those that were neither vacant nor hidden.
     pub fn visible(&self, batch: BatchId) -> impl Iterator<Item = u32> {
         self.batches.get(batch).into_iter().flat_map(|batch| batch.mirror.visible())
+    }
+
+    /// The [`visible`](Self::visible) indices of one piece of a batch as runs, to draw when the instance index is the
+    /// character's. A crowd with many gaps is drawn in fewer calls by passing the index as an instance attribute.
+    pub fn visible_runs(&self, batch: BatchId, piece: &Piece) -> impl Iterator<Item = Range<u32>> {
+        let Range { start, end } = piece.indices();
+        let mut indices = self.visible(batch).filter(move |index| (start..end).contains(index)).peekable();
+        std::iter::from_fn(move || {
+            let mut run = indices.next().map(|first| first..first + 1)?;
+            while indices.next_if_eq(&run.end).is_some() {
+                run.end += 1;
+            }
+            Some(run)
+        })
     }
 
     fn send(&mut self, crowd: &mut Crowd, frame: Frame) -> Result<Report, GpuError> {

@@ -1,4 +1,4 @@
-//! One character on the GPU with no crowd. It is index 0 and skin 0 of a piece of its own.
+//! One character on the GPU with no crowd. It is index 0 of a piece of its own.
 
 use std::ops::{Deref, DerefMut};
 use std::slice;
@@ -44,7 +44,7 @@ impl GpuSkinController {
         skin: &Arc<Skin>,
         size: BufferSize,
     ) -> Result<Self, GpuError> {
-        let output = Output::new(gpu, skin, size)?;
+        let output = Output::new(gpu, slice::from_ref(skin), size)?;
         Ok(Self::assemble(graph.add(SkinController::new(input, skin))?, output))
     }
 
@@ -55,7 +55,7 @@ impl GpuSkinController {
         handle: Handle<SkinController>,
         size: BufferSize,
     ) -> Result<Self, GpuError> {
-        Ok(Self::assemble(handle, Output::new(gpu, graph.get(handle)?.skin(), size)?))
+        Ok(Self::assemble(handle, Output::new(gpu, slice::from_ref(graph.get(handle)?.skin()), size)?))
     }
 
     fn assemble(handle: Handle<SkinController>, output: Output) -> Self {
@@ -70,8 +70,17 @@ impl GpuSkinController {
     /// Starts a frame: evaluates, and sends the result if it has changed. Call it once for each rendered frame.
     #[doc(alias = "update")]
     pub fn upload(&mut self, graph: &Graph) -> Result<Report, GpuError> {
+        self.send(graph, Frame::Next)
+    }
+
+    /// As [`upload`](Self::upload), for changes made later in the same frame: last frame's palette stays as it is.
+    pub fn amend(&mut self, graph: &Graph) -> Result<Report, GpuError> {
+        self.send(graph, Frame::Same)
+    }
+
+    fn send(&mut self, graph: &Graph, frame: Frame) -> Result<Report, GpuError> {
         let pose = self.evaluator.palette(graph, self.handle, &mut self.palette)?;
-        self.output.upload(graph.get(self.handle)?.skin(), &self.palette, pose.curves())
+        self.output.upload(frame, slice::from_ref(graph.get(self.handle)?.skin()), &self.palette, pose.curves())
     }
 
     /// Says that the pose has jumped rather than moved, so that the next frame has no motion vectors.
@@ -86,26 +95,38 @@ impl GpuSkinController {
     }
 }
 
-/// A [`SkinnedNode`], which it dereferences to, with a buffer on the GPU for its palette and curves.
+/// A [`SkinnedNode`], which it dereferences to, with a buffer on the GPU for the palettes and curves of every skin in
+/// its graph.
 #[derive(Debug)]
 pub struct GpuSkinnedNode {
     node: SkinnedNode,
-    curves: Vec<f32>,
+    skins: Vec<Arc<Skin>>,
     output: Output,
 }
 
 impl GpuSkinnedNode {
     /// Puts `node` on the GPU at the first upload.
     pub fn new(gpu: &GpuContext, node: SkinnedNode, size: BufferSize) -> Result<Self, GpuError> {
-        let output = Output::new(gpu, node.graph().get(node.output())?.skin(), size)?;
-        Ok(Self { node, curves: Vec::new(), output })
+        let skins: Vec<_> = node.graph().skins().cloned().collect();
+        Ok(Self { output: Output::new(gpu, &skins, size)?, node, skins })
     }
 
     /// Starts a frame: evaluates and sends the node, if it has changed. Call it once for each rendered frame.
     pub fn upload(&mut self) -> Result<Report, GpuError> {
-        let skin = self.node.graph().get(self.node.output())?.skin().clone();
-        self.node.pose()?.curves().clone_into(&mut self.curves);
-        self.output.upload(&skin, self.node.palette()?, &self.curves)
+        self.send(Frame::Next)
+    }
+
+    /// As [`upload`](Self::upload), for changes made later in the same frame: last frame's palettes stay as they are.
+    pub fn amend(&mut self) -> Result<Report, GpuError> {
+        self.send(Frame::Same)
+    }
+
+    fn send(&mut self, frame: Frame) -> Result<Report, GpuError> {
+        self.node.graph().get(self.node.output())?;
+        self.skins.clear();
+        self.skins.extend(self.node.graph().skins().cloned());
+        let (palettes, curves) = self.node.all_skins();
+        self.output.upload(frame, &self.skins, palettes, curves)
     }
 
     /// Says that the pose has jumped rather than moved, so that the next frame has no motion vectors.
@@ -113,7 +134,7 @@ impl GpuSkinnedNode {
         self.output.has_past = false;
     }
 
-    /// What to draw with, as index 0 and skin 0.
+    /// What to draw with, as index 0, with the skins in its graph's order.
     pub fn piece(&self) -> &Piece {
         &self.output.piece
     }
@@ -143,43 +164,58 @@ impl DerefMut for GpuSkinnedNode {
 struct Output {
     piece: Piece,
     fixed_joints: Option<usize>,
+    /// What it holds can be the next frame's past; and what it held could be this frame's.
     has_past: bool,
+    had_past: bool,
     palette: Vec<JointMatrix>,
     curves: Vec<f32>,
 }
 
 impl Output {
-    fn new(gpu: &GpuContext, skin: &Arc<Skin>, size: BufferSize) -> Result<Self, GpuError> {
+    fn new(gpu: &GpuContext, skins: &[Arc<Skin>], size: BufferSize) -> Result<Self, GpuError> {
         let fixed_joints = match size {
             BufferSize::Default => gpu.options().default_buffer_size,
             BufferSize::Fixed(joints) => Some(joints),
         };
-        let (layout, texels) = measure(gpu, skin, fixed_joints)?;
+        let (layout, texels) = measure(gpu, skins, fixed_joints)?;
         let piece = gpu.guard(|| Ok(Piece::new(gpu, layout, 0..1, texels)))?;
-        Ok(Self { piece, fixed_joints, has_past: false, palette: Vec::new(), curves: Vec::new() })
+        Ok(Self { piece, fixed_joints, has_past: false, had_past: false, palette: Vec::new(), curves: Vec::new() })
     }
 
-    fn upload(&mut self, skin: &Arc<Skin>, palette: &[JointMatrix], curves: &[f32]) -> Result<Report, GpuError> {
-        let sent = self.piece.gpu.clone().guard(|| self.send(skin, palette, curves));
+    fn upload(
+        &mut self,
+        frame: Frame,
+        skins: &[Arc<Skin>],
+        palette: &[JointMatrix],
+        curves: &[f32],
+    ) -> Result<Report, GpuError> {
+        let sent = self.piece.gpu.clone().guard(|| self.send(frame, skins, palette, curves));
         self.has_past = sent.is_ok();
         sent
     }
 
-    fn send(&mut self, skin: &Arc<Skin>, palette: &[JointMatrix], curves: &[f32]) -> Result<Report, GpuError> {
-        if !self.piece.layout().is_for(slice::from_ref(skin)) {
-            self.change_skin(skin)?;
+    fn send(
+        &mut self,
+        frame: Frame,
+        skins: &[Arc<Skin>],
+        palette: &[JointMatrix],
+        curves: &[f32],
+    ) -> Result<Report, GpuError> {
+        if !self.piece.layout().is_for(skins) {
+            self.change_skins(skins)?;
         }
         let is_held = self.has_past && self.palette == palette && self.curves == curves;
-        let change = Change { index: 0, has_past: self.has_past };
+        self.had_past = self.has_past && (frame == Frame::Next || self.had_past);
+        let change = Change { index: 0, has_past: self.had_past };
         let (changes, mut commands) = (if is_held { &[] } else { slice::from_ref(&change) }, Commands::default());
-        self.piece.update(&mut commands, Frame::Next, changes, |mut sink| sink.write(0, change, palette, curves))?;
+        self.piece.update(&mut commands, frame, changes, |mut sink| sink.write(0, change, palette, curves))?;
         palette.clone_into(&mut self.palette);
         curves.clone_into(&mut self.curves);
         Ok(commands.submit(&self.piece.gpu))
     }
 
-    fn change_skin(&mut self, skin: &Arc<Skin>) -> Result<(), GpuError> {
-        let (layout, texels) = measure(&self.piece.gpu, skin, self.fixed_joints)?;
+    fn change_skins(&mut self, skins: &[Arc<Skin>]) -> Result<(), GpuError> {
+        let (layout, texels) = measure(&self.piece.gpu, skins, self.fixed_joints)?;
         let has_room = self.fixed_joints.is_some() && layout.address(1) <= self.piece.texels();
         if has_room || texels == self.piece.texels() {
             self.piece.set_layout(layout);
@@ -191,15 +227,16 @@ impl Output {
     }
 }
 
-/// The layout for `skin`, and the length of a store for it with room for `fixed_joints`.
-fn measure(gpu: &GpuContext, skin: &Arc<Skin>, fixed_joints: Option<usize>) -> Result<(Layout, u32), GpuError> {
-    let joints = skin.joints().len();
+/// The layout for `skins`, and the length of a store for them with room for `fixed_joints`.
+fn measure(gpu: &GpuContext, skins: &[Arc<Skin>], fixed_joints: Option<usize>) -> Result<(Layout, u32), GpuError> {
+    let joints = skins.iter().map(|skin| skin.joints().len()).sum();
+    let curves = skins.iter().map(|skin| skin.skeleton().curves().len() as u64).sum();
     let capacity = fixed_joints.unwrap_or(joints);
     if joints > capacity {
         return Err(GpuError::BufferTooSmall { joints, capacity });
     }
-    let layout = Layout::new(gpu.medium(), slice::from_ref(skin))?;
-    let stride = record::stride((capacity as u64).min(u32::MAX.into()), skin.skeleton().curves().len() as u64);
+    let layout = Layout::new(gpu.medium(), skins)?;
+    let stride = record::stride((capacity as u64).min(u32::MAX.into()), curves);
     let texels = u64::from(layout.address(0)) + stride;
     Ok((layout, gpu.medium().fit(texels, || format!("a buffer for {capacity} joints"))?))
 }

@@ -15,6 +15,9 @@ pub struct SkinnedNode {
     pose: Pose,
     palette: Vec<JointMatrix>,
     is_evaluated: bool,
+    /// The palettes and curves of all its graph's skins, unless they are out of date.
+    all_skins: (Vec<JointMatrix>, Vec<f32>),
+    are_all_evaluated: bool,
 }
 
 impl SkinnedNode {
@@ -27,8 +30,18 @@ impl SkinnedNode {
     /// Takes a graph that has its skin controller already, such as one that was saved.
     pub fn around(graph: Graph, output: Handle<SkinController>) -> Result<Self, GraphError> {
         graph.get(output)?;
-        let (evaluator, pose, palette) = Default::default();
-        Ok(Self { graph, output, world: JointMatrix::IDENTITY, evaluator, pose, palette, is_evaluated: false })
+        let (evaluator, pose, palette, all_skins) = Default::default();
+        Ok(Self {
+            graph,
+            output,
+            world: JointMatrix::IDENTITY,
+            evaluator,
+            pose,
+            palette,
+            all_skins,
+            are_all_evaluated: false,
+            is_evaluated: false,
+        })
     }
 
     /// Its graph.
@@ -38,7 +51,7 @@ impl SkinnedNode {
 
     /// Its graph, to change or to restore. If the node's [`output`](Self::output) is removed, its methods fail.
     pub fn graph_mut(&mut self) -> &mut Graph {
-        self.is_evaluated = false;
+        (self.is_evaluated, self.are_all_evaluated) = (false, false);
         &mut self.graph
     }
 
@@ -83,12 +96,12 @@ impl SkinnedNode {
 
     /// Evaluates now if anything has changed, so that the caller chooses where in a frame that cost falls.
     pub fn update(&mut self) -> Result<(), GraphError> {
-        if !self.is_current() {
+        self.notice_change();
+        if !self.is_evaluated {
             let skin = self.graph.get(self.output)?.skin();
             self.pose.clone_from(self.evaluator.pose(&self.graph, self.output)?);
             self.palette.resize(skin.joints().len(), JointMatrix::IDENTITY);
             self.evaluator.palette_of(skin, &self.pose, &mut self.palette);
-            self.graph.mark_clean();
             self.is_evaluated = true;
         }
         Ok(())
@@ -97,6 +110,18 @@ impl SkinnedNode {
     /// Its skinning palette.
     pub fn palette(&mut self) -> Result<&[JointMatrix], GraphError> {
         self.update().map(|()| &self.palette[..])
+    }
+
+    /// The palettes and then the curves of every skin in its graph, each skin after skin, for a model with several.
+    pub fn all_skins(&mut self) -> (&[JointMatrix], &[f32]) {
+        self.notice_change();
+        let (palettes, curves) = &mut self.all_skins;
+        if !std::mem::replace(&mut self.are_all_evaluated, true) {
+            palettes.resize(self.graph.palette_len(), JointMatrix::IDENTITY);
+            curves.resize(self.graph.skins().map(|skin| skin.skeleton().curves().len()).sum(), 0.0);
+            self.evaluator.write_palettes(&self.graph, palettes, curves);
+        }
+        (palettes, curves)
     }
 
     /// Its local pose, with its morph weights and other curves.
@@ -135,6 +160,13 @@ impl SkinnedNode {
         Ok(self.bounds()?.transformed(&self.world))
     }
 
+    fn notice_change(&mut self) {
+        if self.graph.is_dirty() {
+            self.graph.mark_clean();
+            (self.is_evaluated, self.are_all_evaluated) = (false, false);
+        }
+    }
+
     fn is_current(&self) -> bool {
         self.is_evaluated && !self.graph.is_dirty()
     }
@@ -142,8 +174,17 @@ impl SkinnedNode {
 
 impl Clone for SkinnedNode {
     fn clone(&self) -> Self {
-        let (evaluator, pose, palette) = Default::default();
-        Self { graph: self.graph.clone(), evaluator, pose, palette, is_evaluated: false, ..*self }
+        let (evaluator, pose, palette, all_skins) = Default::default();
+        Self {
+            graph: self.graph.clone(),
+            evaluator,
+            pose,
+            palette,
+            all_skins,
+            are_all_evaluated: false,
+            is_evaluated: false,
+            ..*self
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {

@@ -228,3 +228,17 @@ fn batches_are_rebuilt_after_a_lost_device() {
         assert_eq!(dots(&Probe::previous(&gpu), &palettes, &parts), expected);
     }
 }
+
+#[test]
+fn visible_runs_leave_out_the_despawned_and_the_hidden() {
+    let (rig, mut crowd) = (Rig::dot(1), anim_graph::Crowd::new());
+    let (mut graph, pose) = rig.holding(&rig.pose(&[]));
+    graph.add(anim_graph::SkinController::new(pose, &rig.skins[0])).unwrap();
+    let ids = [(); 7].map(|()| crowd.spawn(graph.clone()));
+    crowd.despawn(ids[0]).unwrap();
+    crowd[ids[3]].set_visibility(anim_graph::Visibility::Hidden);
+    let mut palettes = Palettes::new(&devices::noop(Default::default(), Default::default()));
+    palettes.upload(&mut crowd).unwrap();
+    let (batch, piece) = palettes.pieces().next().unwrap();
+    assert_eq!(palettes.visible_runs(batch, piece).collect::<Vec<_>>(), [1..3, 4..7]);
+}

@@ -87,7 +87,10 @@ fn a_part_is_not_drawn_with_other_characters_or_another_context() {
     );
     let (second, twice) =
         (Part { skin: 1, ..small.parts[0].clone() }, [small.skins[0].clone(), small.skins[0].clone()]);
-    assert_says(check(&gpu, &[second], &twice), "the part is for skin 1, but the characters have only 1");
+    assert_says(
+        check(&gpu, &[second], &twice),
+        "the part is for skin 1, but the characters have only 1; is it another model's?",
+    );
     let other = devices::noop(Limits::default(), Options::default());
     assert_eq!(check(&other, &small.parts, &small.skins), Err(GpuError::ForeignContext));
 }

@@ -56,6 +56,11 @@ fn a_controller_has_motion_vectors_and_follows_a_change_of_skin() {
                 }
                 controller.upload(&graph).unwrap();
                 assert_eq!(motion.of(controller.piece()), expected, "at {at}");
+                for amended in [at + 50.0, at] {
+                    set_pose(&mut graph, pose, rig.skeleton(), &rig.at(amended, amended));
+                    controller.amend(&graph).unwrap();
+                }
+                assert_eq!(motion.of(controller.piece()), expected, "amended, at {at}");
             }
         }
     }
@@ -92,4 +97,35 @@ fn with_no_size_the_buffer_fits_each_skin() {
     graph.set_skin(handle, &rig.skins[0]).unwrap();
     controller.upload(&graph).unwrap();
     assert_eq!(controller.piece().bytes() - before, 60 * size_of::<JointMatrix>() as u64);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_skinned_node_draws_the_parts_of_every_skin() {
+    let mut raw = anim_graph::raw_mannequin();
+    let reversed = raw.skeleton.joints().rev().zip(raw.skins[0].inverse_binds().iter().copied());
+    raw.skins.push(Skin::new(&raw.skeleton, reversed).unwrap());
+    raw.parts.push(anim_graph::Part { skin: 1, ..raw.parts[0].clone() });
+    let model = anim_graph::Model::new(raw).unwrap();
+    for gpu in devices::both(Options::default()) {
+        let mut graph = Graph::new();
+        let idle = graph.add(InterpolatorController::looping(model.clip("Idle").unwrap())).unwrap();
+        graph.add(anim_graph::SkinController::new(idle, &model.skins()[0])).unwrap();
+        let node = SkinnedNode::new(graph, idle, &model.skins()[1]).unwrap();
+        let mut node = GpuSkinnedNode::new(&gpu, node, BufferSize::Default).unwrap();
+        let probe = Probe::skinning(&gpu, SkinningMethod::Linear);
+        for _ in 0..2 {
+            node.advance(0.7).unwrap();
+            // Reading its own skin first must not hide the change from the others.
+            node.palette().unwrap();
+            node.upload().unwrap();
+            let mut crowd = Crowd::new();
+            let id = crowd.spawn(node.graph().clone());
+            for (part, on_gpu) in model.parts().iter().zip(GpuPart::upload(&gpu, model.parts(), model.skins()).unwrap())
+            {
+                let expected = rigs::deformed(&mut crowd, id, part, SkinningMethod::Linear);
+                assert_close(&probe.read(node.piece(), &on_gpu, &[0]), &expected, "a part");
+            }
+        }
+    }
 }
