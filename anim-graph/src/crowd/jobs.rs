@@ -20,6 +20,7 @@ pub(super) fn prefetch(members: &[Option<Character>], index: usize) {
 pub(super) struct Advance<'a> {
     pub(super) members: &'a mut [Option<Character>],
     pub(super) step: Ticks,
+    pub(super) skins_key: u64,
 }
 
 impl Job for Advance<'_> {
@@ -34,15 +35,16 @@ impl Job for Advance<'_> {
 
     fn split_at(self, characters: usize) -> (Self, Self) {
         let (front, back) = self.members.split_at_mut(characters);
-        (Self { members: front, step: self.step }, Self { members: back, step: self.step })
+        (Self { members: front, ..self }, Self { members: back, ..self })
     }
 
     #[inline(always)]
-    fn run(self, Worker { timekeeper, events, .. }: &mut Worker) {
+    fn run(self, Worker { timekeeper, events, has_met_stray, .. }: &mut Worker) {
         let mut members = self.members;
         while let Some(member) = members.split_off_first_mut() {
             prefetch(members, 8);
             let Some(character) = member else { continue };
+            *has_met_stray |= character.skins_key() != self.skins_key;
             let scale = character.time_scale;
             let step = if scale == Rate::ONE { self.step } else { scale.apply(self.step, &mut character.spare_time) };
             character.graph.advance_in(step, timekeeper);

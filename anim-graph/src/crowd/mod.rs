@@ -174,11 +174,16 @@ impl Crowd {
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
         let step = checked_step(step)?;
         for batch in self.batches.values_mut() {
-            self.workers.run(Advance { members: &mut batch.members, step });
+            self.workers.run(Advance { members: &mut batch.members, step, skins_key: batch.skins_key });
         }
         self.events.clear();
-        for worker in self.workers.iter_mut().filter(|worker| !worker.events.is_empty()) {
-            self.gathered.append(&mut worker.events);
+        // Every character has just been looked at, which spares `regroup` a pass of its own on one thread.
+        self.is_edited = false;
+        for worker in self.workers.iter_mut() {
+            self.is_edited |= std::mem::take(&mut worker.has_met_stray);
+            if !worker.events.is_empty() {
+                self.gathered.append(&mut worker.events);
+            }
         }
         if !self.gathered.is_empty() {
             self.gathered.sort_unstable_by_key(|(sequence, it)| (it.event.time, it.character.key, *sequence));

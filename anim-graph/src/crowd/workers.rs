@@ -21,6 +21,8 @@ pub(super) struct Worker {
     /// A bundle's results, on their way to a sink.
     pub(super) palettes: Vec<JointMatrix>,
     pub(super) curves: Vec<f32>,
+    /// It advanced a character that no longer has its batch's skins.
+    pub(super) has_met_stray: bool,
     pub(super) events: Vec<(u64, CrowdEvent)>,
 }
 
@@ -82,7 +84,14 @@ impl Workers {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);
             let (timekeeper, palettes, curves, events) = Default::default();
-            self.workers.push(Mutex::new(Worker { evaluator, timekeeper, palettes, curves, events }));
+            self.workers.push(Mutex::new(Worker {
+                has_met_stray: false,
+                evaluator,
+                timekeeper,
+                palettes,
+                curves,
+                events,
+            }));
         }
     }
 

@@ -266,3 +266,15 @@ fn despawning_ends_open_ranges_once() -> Outcome {
     assert!(matches!(graph.advance(0.1)?, [Event { kind: EventKind::RangeBegan(_), .. }]));
     Ok(())
 }
+
+#[test]
+fn a_change_of_skin_is_seen_after_any_number_of_steps() -> Outcome {
+    let (graph, walk, _) = play();
+    let (mut crowd, ids) = crowd_of(&graph, 3);
+    crowd[ids[1]].add(SkinController::new(walk, &gloves()))?;
+    crowd.advance(0.1)?;
+    crowd.advance(0.1)?;
+    assert_current(&mut crowd);
+    assert_ne!(crowd.place(ids[1])?.batch, crowd.place(ids[0])?.batch);
+    Ok(())
+}
