@@ -35,7 +35,9 @@ pub use glam;
 
 pub use bounds::Bounds;
 pub use channels::Channels;
-pub use clip::{Channel, Clip, ClipError, Cue, CueKind, Marker, PoseKind, RawClip};
+pub use clip::{
+    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, PoseKind, RawClip,
+};
 pub use id::ContentId;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
@@ -44,7 +46,7 @@ pub use mask::{Mask, MaskError};
 pub use material::{AlphaMode, EncodedImage, Filter, Material, Sides, Texture, Wrap};
 pub use mesh::{DeformedVertex, Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh, SkinningMethod};
 pub use model::{Model, ModelError, RawModel};
-pub use name::NameError;
+pub use name::{NameError, find_name};
 pub use part::Part;
 pub use pose::Pose;
 #[doc(hidden)]

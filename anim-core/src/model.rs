@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Bounds, Clip, ClipError, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose, RawClip, Skeleton,
-    Skin, SkinError, SkinnedVertex, Tolerance, name,
+    Bounds, Clip, ClipError, ClipSet, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose, RawClip,
+    Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
 };
 
 /// What one file holds, before its clips are baked.
@@ -39,6 +39,8 @@ pub enum ModelError {
     BadTolerance(f32),
     #[error(transparent)]
     Skin(#[from] SkinError),
+    #[error(transparent)]
+    Clips(#[from] ClipError),
     #[error("{error} (clip number {index})")]
     Clip { index: usize, error: ClipError },
 }
@@ -49,7 +51,7 @@ pub struct Model {
     skeleton: Arc<Skeleton>,
     skins: Vec<Arc<Skin>>,
     parts: Vec<Part>,
-    clips: Vec<Arc<Clip>>,
+    clips: Arc<ClipSet>,
     warnings: Vec<String>,
     rest_bounds: Bounds,
     tolerance: Tolerance,
@@ -94,7 +96,8 @@ impl Model {
         }
         let tolerance = Tolerance::at_vertices(&skeleton, &skins, &parts, rest_bounds, fraction);
         let bake = |(index, clip)| Clip::bake(&clip, &tolerance).map_err(|error| ModelError::Clip { index, error });
-        let clips = clips.into_iter().enumerate().map(bake).collect::<Result<_, _>>()?;
+        let clips = clips.into_iter().enumerate().map(bake).collect::<Result<Vec<_>, _>>()?;
+        let clips = ClipSet::new(&skeleton, clips)?;
         Ok(Self { skeleton, skins, parts, clips, warnings, rest_bounds, tolerance })
     }
 
@@ -125,12 +128,17 @@ impl Model {
 
     /// Every clip, in the file's order.
     pub fn clips(&self) -> &[Arc<Clip>] {
+        self.clips.clips()
+    }
+
+    /// Its clips, for a controller that follows one with the next.
+    pub fn clip_set(&self) -> &Arc<ClipSet> {
         &self.clips
     }
 
     /// The only clip with this name.
     pub fn clip(&self, name: &str) -> Result<&Arc<Clip>, NameError> {
-        name::find("clip", name, self.clips.iter().map(|clip| clip.name())).map(|index| &self.clips[index])
+        self.clips.clip(name)
     }
 
     /// What was left out or mended on the way in, for a person to read.

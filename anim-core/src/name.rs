@@ -71,8 +71,8 @@ pub(crate) fn unknown<'a>(kind: &'static str, name: &str, names: impl Iterator<I
     NameError::Unknown { kind, name: name.into(), nearest: nearest(name, names) }
 }
 
-/// The position of the only one of `names` that equals `name`.
-pub(crate) fn find<'a>(
+/// The position of the only one of `names` that equals `name`. `kind` says what they name, for the error.
+pub fn find_name<'a>(
     kind: &'static str,
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,

@@ -39,7 +39,6 @@ pub use event::{Event, EventKind};
 pub use graph::Graph;
 pub use handle::{AnyHandle, Handle};
 pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
-pub use playhead::Playback;
 #[cfg(feature = "serde")]
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;

@@ -1,19 +1,9 @@
 //! A clock that runs over a clip, and the events that it meets.
 
-use anim_core::{Clip, Cue, CueKind, Ticks};
+use anim_core::{Clip, Cue, CueKind, Playback, Ticks};
 
 use crate::clock::{Clock, Fine, fine};
 use crate::{EventKind, Step};
-
-/// What a clip does at its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Playback {
-    /// Holds its last frame.
-    Once,
-    /// Starts again. Exactly at the end it still shows its last frame.
-    Loop,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

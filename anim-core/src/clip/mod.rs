@@ -2,14 +2,18 @@ mod additive;
 mod marker;
 mod raw;
 pub(crate) mod rows;
+mod set;
+mod settings;
 mod unbake;
 
 use std::sync::Arc;
 
-pub use marker::{Cue, CueKind, Marker};
+pub use marker::{Cue, CueKind, Datum, Marker};
 pub use raw::{Channel, ClipError, PoseKind, RawClip};
 pub(crate) use raw::{Property, Target, with_track};
 use rows::Rows;
+pub use set::ClipSet;
+pub use settings::{ClipSettings, Playback};
 
 use crate::id::Fingerprint;
 use crate::reach::{AnchorPath, Envelope};
@@ -24,10 +28,12 @@ pub struct Clip {
     id: ContentId,
     duration: Ticks,
     cues: Box<[Cue]>,
+    /// None for the defaults.
+    settings: Option<Box<ClipSettings>>,
     pub(crate) keys: Arc<Keys>,
 }
 
-/// All of a clip that a copy with other markers shares.
+/// All of a clip that a copy with other markers or settings shares.
 #[derive(Debug)]
 pub(crate) struct Keys {
     id: ContentId,
@@ -68,28 +74,42 @@ impl Clip {
             envelope,
             path,
         });
-        Self::marked(keys, raw.end(), raw.markers.iter().cloned())
+        Self::annotated(keys, raw.end(), raw.markers.iter().cloned(), &raw.settings)
     }
 
     /// This clip with `markers` in place of its own. The two share their keys.
     pub fn with_markers(&self, markers: impl IntoIterator<Item = Marker>) -> Result<Arc<Self>, ClipError> {
-        Self::marked(self.keys.clone(), self.duration, markers.into_iter())
+        Self::annotated(self.keys.clone(), self.duration, markers.into_iter(), self.settings())
     }
 
-    fn marked(keys: Arc<Keys>, duration: Ticks, markers: impl Iterator<Item = Marker>) -> Result<Arc<Self>, ClipError> {
+    /// This clip with `settings` in place of its own. The two share their keys.
+    pub fn with_settings(&self, settings: ClipSettings) -> Result<Arc<Self>, ClipError> {
+        Self::annotated(self.keys.clone(), self.duration, self.owned_markers(), &settings)
+    }
+
+    fn annotated(
+        keys: Arc<Keys>,
+        duration: Ticks,
+        markers: impl Iterator<Item = Marker>,
+        settings: &ClipSettings,
+    ) -> Result<Arc<Self>, ClipError> {
+        settings.check(&keys.name, duration, &keys.skeleton)?;
         let cues = marker::cues(markers);
         let mut fingerprint = Fingerprint::default();
-        for Marker { name, start, end } in cues.iter().map(|cue| &*cue.marker) {
-            if !(Ticks::ZERO <= *start && start <= end && *end <= duration) {
-                let (clip, marker) = (keys.name.to_string(), name.clone());
-                return Err(ClipError::Marker { clip, marker, start: *start, end: *end, duration });
-            }
-            fingerprint.slice(name.as_bytes()).value(*start).value(*end);
+        for Cue { marker, .. } in &cues {
+            marker.check(&keys.name, duration)?;
+            marker.add_to(&mut fingerprint);
         }
-        Ok(Arc::new(Self { id: fingerprint.id(keys.id).finish(), duration, cues, keys }))
+        let settings = (*settings != ClipSettings::DEFAULT).then(|| Box::new(settings.clone()));
+        settings.iter().for_each(|settings| settings.add_to(&mut fingerprint));
+        Ok(Arc::new(Self { id: fingerprint.id(keys.id).finish(), duration, cues, settings, keys }))
     }
 
-    /// Equal for clips made from equal tracks and markers, however finely they were baked.
+    fn owned_markers(&self) -> impl Iterator<Item = Marker> {
+        self.markers().map(|marker| (**marker).clone())
+    }
+
+    /// Equal for clips made from equal tracks, markers and settings, however finely they were baked.
     pub fn id(&self) -> ContentId {
         self.id
     }
@@ -127,6 +147,12 @@ impl Clip {
         &self.cues
     }
 
+    /// How it asks to be played.
+    #[inline]
+    pub fn settings(&self) -> &ClipSettings {
+        self.settings.as_deref().unwrap_or(const { &ClipSettings::DEFAULT })
+    }
+
     /// The skeleton that it animates.
     #[inline]
     pub fn skeleton(&self) -> &Arc<Skeleton> {
@@ -144,9 +170,17 @@ impl Clip {
         let Keys { name, rows, exact, path, .. } = &*self.keys;
         let tracks =
             exact.iter().map(|channel| size_of::<Channel>() + with_track!(channel, track => track.heap_bytes()));
-        let markers = self.markers().map(|marker| COUNTS + size_of::<Marker>() + marker.name.capacity());
+        let markers = self.markers().map(|marker| COUNTS + size_of::<Marker>() + marker.heap_bytes());
+        let settings = self
+            .settings
+            .iter()
+            .map(|settings| size_of::<ClipSettings>() + settings.next.as_ref().map_or(0, String::len));
         let fixed = 2 * COUNTS + size_of::<Self>() + size_of::<Keys>() + size_of_val(&*self.cues);
-        fixed + name.len() + rows.heap_bytes() + path.heap_bytes() + tracks.chain(markers).sum::<usize>()
+        fixed
+            + name.len()
+            + rows.heap_bytes()
+            + path.heap_bytes()
+            + tracks.chain(markers).chain(settings).sum::<usize>()
     }
 
     /// The pose of whatever the clip leaves unkeyed.

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
-use crate::{Channels, Curve, Joint, Marker, Pose, Skeleton, Ticks, Track, TrackError};
+use crate::{Channels, ClipSettings, Curve, Joint, Marker, NameError, Pose, Skeleton, Ticks, Track, TrackError};
 
 /// A track and what it drives. Joint tracks are in local space.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,6 +114,8 @@ pub struct RawClip {
     pub channels: Vec<Channel>,
     /// In any order, each within the clip.
     pub markers: Vec<Marker>,
+    /// How it asks to be played.
+    pub settings: ClipSettings,
 }
 
 /// Why tracks do not make a clip.
@@ -130,6 +132,16 @@ pub enum ClipError {
     Track { clip: String, target: String, error: TrackError },
     #[error("the marker `{marker}` from {start} to {end} must run forwards, within the {duration} of clip `{clip}`")]
     Marker { clip: String, marker: String, start: Ticks, end: Ticks, duration: Ticks },
+    #[error("clip `{clip}`: `{key}` of the marker `{marker}` is not finite")]
+    Payload { clip: String, marker: String, key: String },
+    #[error("clip `{clip}`: {fault}")]
+    Settings { clip: String, fault: String },
+    #[error("clip `{clip}` names a clip to play next, but {error}")]
+    Next { clip: String, error: NameError },
+    #[error("the clips that play next after `{clip}` lead back to it, and none of them has any length")]
+    Circle { clip: String },
+    #[error("clip `{clip}` is for another skeleton")]
+    Foreign { clip: String },
     #[error("clip `{clip}` is additive already")]
     AlreadyAdditive { clip: String },
     #[error("clip `{clip}` and its reference pose are for different skeletons")]
@@ -152,7 +164,7 @@ impl RawClip {
         channels
     }
 
-    /// Of everything but the markers.
+    /// Of everything but the markers and settings.
     pub(super) fn fingerprint(&self) -> Fingerprint {
         let mut fingerprint = Fingerprint::default();
         fingerprint.slice(self.name.as_bytes()).value(self.end()).value(self.kind as u8);

@@ -27,8 +27,9 @@ impl Clip {
         // An exact track comes last, and so replaces whatever its lane holds.
         let by_target: BTreeMap<_, _> = channels.map(|channel| (channel.target(), channel)).collect();
         let channels = by_target.into_values().collect();
-        let markers = self.markers().map(|marker| (**marker).clone()).collect();
-        RawClip { name: self.name().into(), kind: self.kind(), duration: self.duration, channels, markers }
+        let markers = self.owned_markers().collect();
+        let (name, settings) = (self.name().into(), self.settings().clone());
+        RawClip { name, kind: self.kind(), duration: self.duration, channels, markers, settings }
     }
 
     fn tracks<T: Keyable, const N: usize, const P: usize>(

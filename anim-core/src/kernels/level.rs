@@ -74,6 +74,6 @@ impl FromStr for SimdLevel {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        name::find("SIMD level", text, Self::ALL.into_iter().map(Self::name)).map(|index| Self::ALL[index])
+        name::find_name("SIMD level", text, Self::ALL.into_iter().map(Self::name)).map(|index| Self::ALL[index])
     }
 }

@@ -109,7 +109,7 @@ impl Graph {
         self.outputs.iter().map(serial).chain([0]).for_each(|output| hasher.write_u32(output));
         for range in &self.open_ranges {
             let root = range.root.map_or(0, |root| self.node(root).map_or(u32::MAX, |node| node.info.serial));
-            (range.serial, root, &range.marker).hash(&mut hasher);
+            (root, range.order()).hash(&mut hasher);
         }
         hasher.finish()
     }

@@ -138,5 +138,12 @@ fn clip(random: &mut Rng, skeleton: &Skeleton, number: usize, kind: PoseKind, ei
         _ => &[("early", 0, 2), ("late", 2, 4)],
     };
     let markers = markers.iter().map(|&(name, start, end)| Marker::range(name, time(start), time(end)).unwrap());
-    RawClip { name: number.to_string(), kind, duration: time(4), channels, markers: markers.collect() }
+    RawClip {
+        name: number.to_string(),
+        kind,
+        duration: time(4),
+        channels,
+        markers: markers.collect(),
+        ..RawClip::default()
+    }
 }

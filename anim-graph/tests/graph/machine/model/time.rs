@@ -112,7 +112,7 @@ impl Naive {
             if root.is_some() && !running.contains_key(id) && self.weights(last_root).contains_key(id) {
                 self.open.insert(key.clone(), last_root);
             } else {
-                let kind = EventKind::RangeEnded(Arc::new(Marker { name: name.clone(), start: *start, end: *end }));
+                let kind = EventKind::RangeEnded(Arc::new(Marker::range(name, *start, *end).unwrap()));
                 all.push(Happening { id: *id, time: 0, weight: 0.0, kind });
             }
         }

@@ -1,0 +1,79 @@
+use crate::id::Fingerprint;
+use crate::{ClipError, Joint, Skeleton, Ticks};
+
+/// What a clip does at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Playback {
+    /// Holds its last frame.
+    Once,
+    /// Starts again. Exactly at the end it still shows its last frame.
+    Loop,
+    /// Runs back to its start, then forwards again.
+    PingPong,
+}
+
+/// How a clip's author wants it played, by whatever is given no other instructions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClipSettings {
+    /// What it does at its end, unless it has a [`next`](Self::next). By default it loops.
+    pub playback: Playback,
+    /// Where each lap after the first begins, so that what comes before is played once.
+    pub loop_start: Ticks,
+    /// The clip to fade to after playing once. Case, spaces and punctuation are ignored, unless they tell clips apart.
+    pub next: Option<String>,
+    /// Whether it refuses to be faded away from before its end.
+    pub is_blocking: bool,
+    /// How long a fade into it takes. By default 0.2 s.
+    pub blend_duration: Ticks,
+    /// The joint whose motion should move the character, not its pose.
+    pub root_motion: Option<Joint>,
+    /// What that motion's translation is multiplied by.
+    pub velocity_scale: f32,
+}
+
+impl ClipSettings {
+    /// The settings of a clip that says nothing.
+    pub const DEFAULT: Self = Self {
+        playback: Playback::Loop,
+        loop_start: Ticks::ZERO,
+        next: None,
+        is_blocking: false,
+        blend_duration: Ticks::frames(1, 5),
+        root_motion: None,
+        velocity_scale: 1.0,
+    };
+
+    /// What the clip does at its end, with [`next`](Self::next) taken into account.
+    pub fn ending(&self) -> Playback {
+        if self.next.is_some() { Playback::Once } else { self.playback }
+    }
+
+    pub(super) fn check(&self, clip: &str, duration: Ticks, skeleton: &Skeleton) -> Result<(), ClipError> {
+        let fault = if self.loop_start != Ticks::ZERO && !(Ticks::ZERO..duration).contains(&self.loop_start) {
+            format!("its loop starts at {}, which is not within its {duration}", self.loop_start)
+        } else if self.blend_duration < Ticks::ZERO {
+            format!("its blend duration of {} is negative", self.blend_duration)
+        } else if !self.velocity_scale.is_finite() {
+            format!("its velocity scale of {} is not finite", self.velocity_scale)
+        } else if self.root_motion.is_some_and(|joint| joint.index() >= skeleton.joints().len()) {
+            "its root motion is on a joint that the skeleton does not have".into()
+        } else {
+            return Ok(());
+        };
+        Err(ClipError::Settings { clip: clip.into(), fault })
+    }
+
+    pub(super) fn add_to(&self, fingerprint: &mut Fingerprint) {
+        let Self { playback, loop_start, next, is_blocking, blend_duration, root_motion, velocity_scale } = self;
+        fingerprint.value([*playback as u8, u8::from(*is_blocking), u8::from(next.is_some())]);
+        fingerprint.value(*loop_start).value(*blend_duration).slice(root_motion.as_slice()).value(*velocity_scale);
+        fingerprint.slice(next.as_deref().unwrap_or_default().as_bytes());
+    }
+}
+
+impl Default for ClipSettings {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
