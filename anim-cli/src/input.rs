@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_graph::{AnyHandle, Clip, Graph, InterpolatorController, Model, PoseController};
+use anim_graph::{AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, PoseController, Unit};
 use anim_io::{Cause, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
 
 use crate::output::note;
 
 /// How to read a model.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading the model")]
 pub(crate) struct Reading {
     /// How far baking may move a vertex, as a fraction of the model's size
@@ -19,14 +19,53 @@ pub(crate) struct Reading {
     /// Let the file refer to buffers and images outside its own folder
     #[arg(long)]
     allow_outside_paths: bool,
+    /// Convert the model to metres with Y up; without this, it keeps its file's unit and axes
+    #[arg(long)]
+    metres_y_up: bool,
+    /// The length of a unit, for a file that does not tell
+    #[arg(long, value_name = "METRES", value_parser = unit)]
+    assume_unit: Option<Unit>,
+    /// The axis that points up, for a file that does not tell
+    #[arg(long, value_name = "x|y|z", value_parser = axes)]
+    assume_up: Option<Axes>,
+    #[arg(skip)]
+    is_upright: bool,
+}
+
+fn unit(metres: &str) -> Result<Unit> {
+    Ok(Unit::new(metres.parse()?)?)
+}
+
+fn axes(up: &str) -> Result<Axes> {
+    match up {
+        "x" | "X" => Ok(Axes::X_UP),
+        "y" | "Y" => Ok(Axes::Y_UP),
+        "z" | "Z" => Ok(Axes::Z_UP),
+        _ => Err(anyhow!("it must be x, y or z")),
+    }
 }
 
 impl Reading {
+    /// Stands every model with Y up, as a picture needs.
+    pub(crate) fn upright(&self) -> Self {
+        Self { is_upright: true, assume_up: self.assume_up.or(Some(Axes::Y_UP)), ..self.clone() }
+    }
+
+    fn loader(&self) -> Loader {
+        let policy = if self.allow_outside_paths { PathPolicy::Anywhere } else { PathPolicy::InsideFolder };
+        let unit = self.metres_y_up.then_some(Unit::METRE);
+        let axes = (self.metres_y_up || self.is_upright).then_some(Axes::Y_UP);
+        Loader::default()
+            .tolerance(self.tolerance)
+            .path_policy(policy)
+            .assume(Coordinates { unit: self.assume_unit, axes: self.assume_up })
+            .convert_to(Coordinates { unit, axes })
+    }
+
     /// Loads `file`, or builds the built-in character, and shows any warnings.
     pub(crate) fn load(&self, file: Option<&Path>) -> Result<Model> {
         let Some(file) = file else { return Ok(Model::with_tolerance(anim_graph::raw_mannequin(), self.tolerance)?) };
-        let policy = if self.allow_outside_paths { PathPolicy::Anywhere } else { PathPolicy::InsideFolder };
-        let model = Loader::default().tolerance(self.tolerance).path_policy(policy).load(file).map_err(|error| {
+        let model = self.loader().load(file).map_err(|error| {
             let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
             anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
         })?;

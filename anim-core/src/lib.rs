@@ -10,6 +10,7 @@ mod bake;
 mod bounds;
 mod channels;
 mod clip;
+mod coordinates;
 mod id;
 mod kernels;
 #[cfg(feature = "mannequin")]
@@ -38,6 +39,7 @@ pub use channels::Channels;
 pub use clip::{
     Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, PoseKind, RawClip,
 };
+pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use id::ContentId;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]

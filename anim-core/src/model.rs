@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Bounds, Clip, ClipError, ClipSet, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose, RawClip,
-    Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
+    Bounds, Clip, ClipError, ClipSet, Coordinates, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose,
+    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
 };
 
 /// What one file holds, before its clips are baked.
@@ -16,6 +16,8 @@ pub struct RawModel {
     pub parts: Vec<Part>,
     /// Clips for that skeleton.
     pub clips: Vec<RawClip>,
+    /// Its unit and axes, as far as its file tells them.
+    pub coordinates: Coordinates,
     /// What the reader left out or mended, for a person to read.
     pub warnings: Vec<String>,
 }
@@ -52,6 +54,7 @@ pub struct Model {
     skins: Vec<Arc<Skin>>,
     parts: Vec<Part>,
     clips: Arc<ClipSet>,
+    coordinates: Coordinates,
     warnings: Vec<String>,
     rest_bounds: Bounds,
     tolerance: Tolerance,
@@ -73,7 +76,7 @@ impl Model {
             return Err(ModelError::BadTolerance(fraction));
         }
         check(&raw)?;
-        let RawModel { skeleton, skins, parts, clips, mut warnings } = raw;
+        let RawModel { skeleton, skins, parts, clips, coordinates, mut warnings } = raw;
         let skins = covering(&skins, &parts)?;
         for part in parts.iter().filter(|part| part.mesh.unweighted_vertices() > 0) {
             let (count, node) = (part.mesh.unweighted_vertices(), skeleton.joint_name(part.node));
@@ -98,7 +101,7 @@ impl Model {
         let bake = |(index, clip)| Clip::bake(&clip, &tolerance).map_err(|error| ModelError::Clip { index, error });
         let clips = clips.into_iter().enumerate().map(bake).collect::<Result<Vec<_>, _>>()?;
         let clips = ClipSet::new(&skeleton, clips)?;
-        Ok(Self { skeleton, skins, parts, clips, warnings, rest_bounds, tolerance })
+        Ok(Self { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance })
     }
 
     /// Every node that matters, joint or not.
@@ -141,6 +144,11 @@ impl Model {
         self.clips.clip(name)
     }
 
+    /// Its unit and axes, as far as its file tells them. [`RawModel::converted`] changes them.
+    pub fn coordinates(&self) -> Coordinates {
+        self.coordinates
+    }
+
     /// What was left out or mended on the way in, for a person to read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -158,6 +166,8 @@ impl Model {
 
     /// The vertices of each part in `pose`, in model space. This allocates; a frame uses [`Kernels::skin`].
     ///
+    /// Each vertex takes its [share of dual quaternions](crate::RawMesh::dual_quaternion_shares).
+    ///
     /// # Panics
     /// If `pose` is of another skeleton.
     pub fn posed_parts(&self, pose: &Pose) -> impl Iterator<Item = Vec<SkinnedVertex>> {
@@ -165,7 +175,7 @@ impl Model {
     }
 }
 
-fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -> Result<(), ModelError> {
+pub(crate) fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -> Result<(), ModelError> {
     let joints = skeleton.joints().len();
     if clips.len().saturating_mul(joints) > Model::CLIP_JOINT_LIMIT {
         return Err(ModelError::TooManyClips { clips: clips.len(), joints });
@@ -197,7 +207,9 @@ fn pose_parts(skins: &[Arc<Skin>], parts: &[Part], pose: &Pose) -> impl Iterator
             kernels.palette(skin, pose, &mut scratch, palette);
         }
         let mut vertices = vec![SkinnedVertex::default(); part.mesh.positions().len()];
-        kernels.skin(&part.mesh, &palette[part.slots()], &pose.curves()[part.morphs()], &mut vertices);
+        let (palette, weights) = (&palette[part.slots()], &pose.curves()[part.morphs()]);
+        kernels.skin(&part.mesh, palette, weights, &mut vertices);
+        part.mesh.mix_in_dual_quaternions(palette, weights, &mut vertices);
         vertices
     })
 }

@@ -62,7 +62,14 @@ fn flag() -> Result<Model> {
     let parts =
         vec![Part { node, surface: 0, mesh, skin: 0, first_slot: 0, first_morph: 0, material: Default::default() }];
     let skins = vec![Skin::at_rest(&skeleton)?];
-    Ok(Model::new(RawModel { skeleton, skins, parts, clips: vec![gust], warnings: Vec::new() })?)
+    Ok(Model::new(RawModel {
+        skeleton,
+        skins,
+        parts,
+        clips: vec![gust],
+        coordinates: Default::default(),
+        warnings: Vec::new(),
+    })?)
 }
 
 fn main() -> Result<()> {

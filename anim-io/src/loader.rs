@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anim_core::{Model, RawModel, Tolerance};
+use anim_core::{Coordinates, Model, RawModel, Tolerance};
 
 use crate::budget::Budget;
 use crate::error::{invalid, unsupported};
@@ -30,11 +30,19 @@ pub struct Loader {
     tolerance: f32,
     folder: Option<PathBuf>,
     path_policy: PathPolicy,
+    assumed: Coordinates,
+    target: Coordinates,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        Self { tolerance: Tolerance::DEFAULT_FRACTION, folder: None, path_policy: PathPolicy::default() }
+        Self {
+            tolerance: Tolerance::DEFAULT_FRACTION,
+            folder: None,
+            path_policy: PathPolicy::default(),
+            assumed: Coordinates::UNKNOWN,
+            target: Coordinates::UNKNOWN,
+        }
     }
 }
 
@@ -68,6 +76,19 @@ impl Loader {
         Self { path_policy, ..self }
     }
 
+    /// Converts every model, usually to [`Coordinates::METRES_Y_UP`]: see [`RawModel::converted`]. By default a model
+    /// keeps its file's unit and axes. What a file does not tell is kept with a warning, unless it is [assumed](Self::assume).
+    #[must_use]
+    pub fn convert_to(self, target: Coordinates) -> Self {
+        Self { target, ..self }
+    }
+
+    /// The unit and axes of a file that does not tell its own.
+    #[must_use]
+    pub fn assume(self, assumed: Coordinates) -> Self {
+        Self { assumed, ..self }
+    }
+
     /// Reads a file and bakes its clips.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, LoadError> {
         self.bake(self.read(&path)?).map_err(|error| error.in_file(path.as_ref()))
@@ -94,13 +115,25 @@ impl Loader {
         let budget = Budget::default();
         budget.add_input(bytes);
         let files = LinkedFiles::new(folder, self.path_policy, &budget);
-        match bytes {
+        let raw = match bytes {
             [] => Err(invalid("the file is empty")),
             #[cfg(feature = "gltf")]
             _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
             _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
+        };
+        self.convert(raw?)
+    }
+
+    fn convert(&self, mut raw: RawModel) -> Result<RawModel, LoadError> {
+        raw.coordinates = raw.coordinates.or(self.assumed);
+        if self.target.unit.is_some() && raw.coordinates.unit.is_none() {
+            raw.warnings.push("the file does not tell its unit, so its lengths are not converted".into());
         }
+        if self.target.axes.is_some() && raw.coordinates.axes.is_none() {
+            raw.warnings.push("the file does not tell which way is up, so its axes are not converted".into());
+        }
+        raw.converted(self.target).map_err(|error| Cause::Bake(error).into())
     }
 
     fn bake(&self, raw: RawModel) -> Result<Model, LoadError> {

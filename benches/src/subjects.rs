@@ -78,5 +78,12 @@ pub fn dense_capture(joints: u32, rate: u32, seconds: u32) -> Result<RawModel> {
         }
         clips.push(RawClip { name: format!("take{clip}"), channels, ..RawClip::default() });
     }
-    Ok(RawModel { skins: vec![Skin::at_rest(&skeleton)?], skeleton, parts: Vec::new(), clips, warnings: Vec::new() })
+    Ok(RawModel {
+        skins: vec![Skin::at_rest(&skeleton)?],
+        skeleton,
+        parts: Vec::new(),
+        clips,
+        coordinates: Default::default(),
+        warnings: Vec::new(),
+    })
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anim_graph::Model;
+use anim_graph::{Coordinates, Model, Unit};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -32,6 +32,9 @@ struct Report<'a> {
     meshes: usize,
     vertices: usize,
     triangles: usize,
+    /// In metres.
+    unit: Option<f64>,
+    axes: Option<AxesReport>,
     size: f32,
     tolerance: f32,
     clips: Vec<ClipReport<'a>>,
@@ -40,6 +43,15 @@ struct Report<'a> {
     warnings: &'a [String],
     #[serde(skip)]
     shows_tree: bool,
+    #[serde(skip)]
+    coordinates: Coordinates,
+}
+
+#[derive(Serialize)]
+struct AxesReport {
+    right: String,
+    up: String,
+    front: String,
 }
 
 #[derive(Serialize)]
@@ -68,12 +80,19 @@ impl Info {
             bytes: clip.bytes(),
             exact_tracks: clip.exact_tracks(),
         });
+        let coordinates = model.coordinates();
+        let axes = coordinates.axes.map(|axes| {
+            let [right, up, front] = [axes.right(), axes.up(), axes.front()].map(|axis| axis.to_string());
+            AxesReport { right, up, front }
+        });
         self.format.print(&Report {
             joints: skeleton.joints().len(),
             skins: model.skins().iter().map(|skin| skin.joints().len()).collect(),
             meshes: meshes().len(),
             vertices: meshes().map(|mesh| mesh.positions.len()).sum(),
             triangles: meshes().map(|mesh| mesh.triangles.len()).sum(),
+            unit: coordinates.unit.map(Unit::metres),
+            axes,
             size: model.rest_bounds().diagonal(),
             tolerance: model.tolerance().distance(),
             clips: clips.collect(),
@@ -81,6 +100,7 @@ impl Info {
             nodes: depth_first(&model),
             warnings: model.warnings(),
             shows_tree: self.tree,
+            coordinates,
         })
     }
 }
@@ -103,6 +123,10 @@ fn depth_first(model: &Model) -> Vec<Node<'_>> {
     nodes
 }
 
+fn told(fact: Option<impl ToString>) -> String {
+    fact.map_or("the file does not tell".into(), |fact| fact.to_string())
+}
+
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         const DEEPEST_INDENT: usize = 40;
@@ -110,6 +134,8 @@ impl fmt::Display for Report<'_> {
         writeln!(out, "curves     {}", self.curves.len())?;
         writeln!(out, "skins      {}, with {} joints in all", self.skins.len(), self.skins.iter().sum::<usize>())?;
         writeln!(out, "meshes     {}, with {} vertices and {} triangles", self.meshes, self.vertices, self.triangles)?;
+        writeln!(out, "unit       {}", told(self.coordinates.unit))?;
+        writeln!(out, "axes       {}", told(self.coordinates.axes))?;
         writeln!(out, "size       {:.3}, baked to within {:.2e}", self.size, self.tolerance)?;
         writeln!(
             out,

@@ -58,7 +58,7 @@ struct Report<'a> {
 impl Render {
     pub(super) fn run(self) -> Result<()> {
         let file = PictureFile::named(&self.output, &[Kind::Png, Kind::Gif])?;
-        let model = self.reading.load(self.file.as_deref())?;
+        let model = self.reading.upright().load(self.file.as_deref())?;
         let clip = self.clip.as_deref().map(|clip| input::clip(&model, clip)).transpose()?;
         let clip = clip.as_ref().or(model.clips().first());
         let duration = clip.map_or(0.0, |clip| clip.duration().seconds());

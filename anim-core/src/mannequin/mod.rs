@@ -5,7 +5,7 @@ mod motion;
 mod posture;
 mod skeleton;
 
-use crate::{Material, Mesh, Model, Part, RawModel, Skin};
+use crate::{Coordinates, Material, Mesh, Model, Part, RawModel, Skin};
 use skeleton::{Bone, Side};
 
 /// A low-poly figure for examples and tests: 1.8 m tall, standing on `y = 0` and facing +Z, with its left towards +X.
@@ -51,6 +51,7 @@ pub fn raw_mannequin() -> RawModel {
         skins: vec![Skin::at_rest(&skeleton).expect("the rest pose has an inverse")],
         parts: vec![body],
         clips: motion::clips(&skeleton),
+        coordinates: Coordinates::METRES_Y_UP,
         warnings: Vec::new(),
         skeleton,
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Quat, Vec3};
 
 use super::{Influence, Mesh, weighted};
-use crate::JointMatrix;
+use crate::{JointMatrix, SkinnedVertex};
 
 /// How the joints that share a vertex are blended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +31,31 @@ pub struct DeformedVertex {
 }
 
 impl Mesh {
+    /// The method nearest to its vertices' [shares of dual quaternions](crate::RawMesh::dual_quaternion_shares).
+    pub fn skinning_method(&self) -> SkinningMethod {
+        let lead: f64 = self.data.dual_quaternion_shares.iter().map(|&share| f64::from(share) - 0.5).sum();
+        if lead > 0.0 { SkinningMethod::DualQuaternion } else { SkinningMethod::Linear }
+    }
+
+    /// Moves each of the linearly skinned `vertices` by its share of the way to where dual quaternions put it.
+    pub(crate) fn mix_in_dual_quaternions(
+        &self,
+        palette: &[JointMatrix],
+        weights: &[f32],
+        vertices: &mut [SkinnedVertex],
+    ) {
+        let shares = &self.data.dual_quaternion_shares;
+        if shares.is_empty() {
+            return;
+        }
+        let mut duals = vec![DeformedVertex::default(); vertices.len()];
+        self.deform(SkinningMethod::DualQuaternion, palette, weights, &mut duals);
+        for ((vertex, dual), &share) in vertices.iter_mut().zip(duals).zip(shares) {
+            vertex.position = vertex.position.lerp(dual.position, share);
+            vertex.normal = direction(vertex.normal.lerp(dual.normal, share), dual.normal);
+        }
+    }
+
     /// Morphs and then skins every vertex. For linear blending with no tangents, [`Kernels::skin`](crate::Kernels::skin)
     /// is many times faster.
     ///

@@ -44,13 +44,21 @@ impl Mesh {
             }
             normalize(influences);
         }
-        Ok(Arc::new(Self {
-            id: fingerprint(&raw),
-            unweighted,
-            slot_extents: slot_extents(&raw),
-            packets: Packets::new(&raw, width),
-            data: raw,
-        }))
+        Ok(Self::assemble(raw, unweighted))
+    }
+
+    /// The same mesh with every length multiplied by `factor`.
+    pub(crate) fn scaled(&self, factor: f32) -> Result<Arc<Self>, MeshError> {
+        let mut raw = self.data.clone();
+        let deltas = raw.morph_targets.iter_mut().flat_map(|target| &mut target.deltas);
+        raw.positions.iter_mut().chain(deltas.map(|delta| &mut delta.position)).for_each(|point| *point *= factor);
+        raw.check()?;
+        Ok(Self::assemble(raw, self.unweighted))
+    }
+
+    fn assemble(data: RawMesh, unweighted: usize) -> Arc<Self> {
+        let (slot_extents, packets) = (slot_extents(&data), Packets::new(&data, width(&data)));
+        Arc::new(Self { id: fingerprint(&data), unweighted, slot_extents, packets, data })
     }
 
     /// Equal for meshes with equal content.
@@ -160,5 +168,6 @@ fn fingerprint(raw: &RawMesh) -> ContentId {
     let mut fingerprint = Fingerprint::default();
     fingerprint.slice(&raw.positions).slice(&raw.normals).slice(&raw.tangents).slice(&raw.colors);
     fingerprint.slice(&raw.uvs[0]).slice(&raw.uvs[1]).slice(&raw.triangles).slice(&raw.influences);
+    fingerprint.slice(&raw.dual_quaternion_shares);
     raw.morph_targets.iter().fold(&mut fingerprint, |fingerprint, target| fingerprint.slice(&target.deltas)).finish()
 }

@@ -46,6 +46,8 @@ pub struct RawMesh {
     pub triangles: Vec<[u32; 3]>,
     /// The same number for each vertex, vertex after vertex. With none, the whole mesh follows slot 0.
     pub influences: Vec<Influence>,
+    /// How far each vertex is skinned by dual quaternions (1) and not linearly (0). With none, all are linear.
+    pub dual_quaternion_shares: Vec<f32>,
     /// In the order of their weights.
     pub morph_targets: Vec<MorphTarget>,
 }
@@ -76,6 +78,7 @@ impl RawMesh {
         self.check_attribute("normals", &self.normals)?;
         self.check_attribute("tangents", &self.tangents)?;
         self.check_attribute("colours", &self.colors)?;
+        self.check_attribute("shares of dual quaternions", &self.dual_quaternion_shares)?;
         self.uvs.iter().try_for_each(|uvs| self.check_attribute("texture coordinates", uvs))?;
         for (triangle, corners) in self.triangles.iter().enumerate() {
             if let Some(&vertex) = corners.iter().find(|&&vertex| vertex as usize >= vertices) {

@@ -106,7 +106,14 @@ pub(crate) fn part(skin: &Skin, mesh: RawMesh) -> Part {
 
 pub(crate) fn raw_model(skin: &Arc<Skin>, mesh: RawMesh) -> RawModel {
     let (skeleton, parts) = (skin.skeleton().clone(), vec![part(skin, mesh)]);
-    RawModel { skeleton, skins: vec![skin.clone()], parts, clips: Vec::new(), warnings: Vec::new() }
+    RawModel {
+        skeleton,
+        skins: vec![skin.clone()],
+        parts,
+        clips: Vec::new(),
+        coordinates: Default::default(),
+        warnings: Vec::new(),
+    }
 }
 
 /// Unlike `==` on numbers, these tell -0 from 0.

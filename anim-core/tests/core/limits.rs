@@ -10,7 +10,14 @@ use crate::fixtures::*;
 use crate::random::Random;
 
 fn bare(skeleton: &Arc<Skeleton>, clips: Vec<RawClip>) -> RawModel {
-    RawModel { skeleton: skeleton.clone(), skins: Vec::new(), parts: Vec::new(), clips, warnings: Vec::new() }
+    RawModel {
+        skeleton: skeleton.clone(),
+        skins: Vec::new(),
+        parts: Vec::new(),
+        clips,
+        coordinates: Default::default(),
+        warnings: Vec::new(),
+    }
 }
 
 /// Runs every stage on the most joints, each 1 above its parent, and gives the height of the last.

@@ -4,6 +4,7 @@ mod additive;
 mod baking;
 mod bounds;
 mod clips;
+mod coordinates;
 mod deform;
 mod errors;
 mod fixtures;

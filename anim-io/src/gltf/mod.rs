@@ -15,7 +15,7 @@ mod schema;
 mod skins;
 
 use accessor::Accessors;
-use anim_core::RawModel;
+use anim_core::{Coordinates, RawModel};
 use buffers::Buffers;
 pub(crate) use container::recognizes;
 use rig::Rig;
@@ -46,5 +46,6 @@ pub(crate) fn read(bytes: &[u8], files: &LinkedFiles<'_>, budget: &Budget) -> Re
     let (parts, rigid_skin) = parts::read(&mut reader, &scene, &rig)?;
     skins.extend(rigid_skin);
     let clips = animation::read(&mut reader, &rig)?;
-    Ok(RawModel { skeleton: rig.skeleton, skins, parts, clips, warnings: reader.warnings })
+    let coordinates = Coordinates::METRES_Y_UP;
+    Ok(RawModel { skeleton: rig.skeleton, skins, parts, clips, coordinates, warnings: reader.warnings })
 }

@@ -64,7 +64,7 @@ fn read_mesh(
         colors: vertices.colors()?,
         triangles: triangles(primitive.mode, &corners),
         influences: if binding == Binding::Skinned { vertices.influences()? } else { Vec::new() },
-        morph_targets: Vec::new(),
+        ..RawMesh::default()
     };
     mesh.morph_targets = morph::read(reader, primitive, &mesh, targets)?;
 

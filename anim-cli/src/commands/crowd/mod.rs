@@ -76,7 +76,7 @@ impl RunCrowd {
 
     fn animate(&self) -> Result<Report> {
         let kernels = self.simd.map(Kernels::at).transpose()?.unwrap_or_default();
-        let model = self.reading.load(self.file.as_deref())?;
+        let model = self.reading.upright().load(self.file.as_deref())?;
         let clips = self.clips.iter().map(|clip| input::clip(&model, clip)).collect::<Result<_>>()?;
         let cast = Cast::new(&model, self.workload, clips, self.mask.as_deref())?;
         let palette_bytes = cast.skins.iter().map(|skin| skin.joints().len() * size_of::<JointMatrix>()).sum::<usize>();

@@ -104,6 +104,7 @@ fn rig(random: &mut Rng, parents: &[Option<u32>], clips: &[(PoseKind, i32)]) -> 
             .collect(),
         skins: vec![Skin::at_rest(&skeleton).unwrap()],
         parts: vec![part],
+        coordinates: Default::default(),
         warnings: Vec::new(),
         skeleton,
     }
