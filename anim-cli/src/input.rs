@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anim_graph::{AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, PoseController, Unit};
-use anim_io::{Cause, Loader, PathPolicy};
+use anim_graph::{
+    AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, PoseController, RawModel, Unit, find_name,
+};
+use anim_io::{Cause, LoadError, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
 
 use crate::output::note;
@@ -64,27 +66,50 @@ impl Reading {
 
     /// Loads `file`, or builds the built-in character, and shows any warnings.
     pub(crate) fn load(&self, file: Option<&Path>) -> Result<Model> {
-        let Some(file) = file else { return Ok(Model::with_tolerance(anim_graph::raw_mannequin(), self.tolerance)?) };
-        let model = self.loader().load(file).map_err(|error| {
-            let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
-            anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
-        })?;
-        model.warnings().iter().for_each(|warning| note("warning", warning));
+        let Some(file) = file else { return self.bake(anim_graph::raw_mannequin()) };
+        let model = self.loader().load(file).map_err(advise)?;
+        warn(model.warnings());
         Ok(model)
     }
+
+    /// Reads `file`, leaving its clips as exact tracks, and shows any warnings.
+    pub(crate) fn read(&self, file: &Path) -> Result<RawModel> {
+        let raw = self.loader().read(file).map_err(advise)?;
+        warn(&raw.warnings);
+        Ok(raw)
+    }
+
+    pub(crate) fn bake(&self, raw: RawModel) -> Result<Model> {
+        Ok(Model::with_tolerance(raw, self.tolerance)?)
+    }
+}
+
+fn advise(error: LoadError) -> anyhow::Error {
+    let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
+    anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
+}
+
+pub(crate) fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note("warning", warning));
 }
 
 /// The clip with this index or, if it is not one, this name.
 pub(crate) fn clip(model: &Model, index_or_name: &str) -> Result<Arc<Clip>> {
-    let clips = model.clips();
-    let found = match index_or_name.parse::<usize>() {
-        Ok(index) => clips.get(index).or_else(|| model.clip(index_or_name).ok()).ok_or_else(|| match clips.len() {
+    let names: Vec<_> = model.clips().iter().map(|clip| clip.name()).collect();
+    Ok(model.clips()[clip_index(&names, index_or_name)?].clone())
+}
+
+/// The same, among the `names` of a model's clips.
+pub(crate) fn clip_index(names: &[&str], index_or_name: &str) -> Result<usize> {
+    let by_name = || find_name("clip", index_or_name, names.iter().copied());
+    match index_or_name.parse::<usize>() {
+        Ok(index) if index < names.len() => Ok(index),
+        Ok(index) => by_name().map_err(|_| match names.len() {
             0 => anyhow!("there is no clip {index}: the model has no clips"),
             count => anyhow!("there is no clip {index}: the model's clips are 0 to {}", count - 1),
-        })?,
-        Err(_) => model.clip(index_or_name)?,
-    };
-    Ok(found.clone())
+        }),
+        Err(_) => Ok(by_name()?),
+    }
 }
 
 /// Adds a controller that plays `clip` once or, with no clip, holds the rest pose.

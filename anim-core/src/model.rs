@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::{
     Bounds, Clip, ClipError, ClipSet, Coordinates, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose,
-    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
+    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance, bake,
 };
 
 /// What one file holds, before its clips are baked.
@@ -20,6 +20,24 @@ pub struct RawModel {
     pub coordinates: Coordinates,
     /// What the reader left out or mended, for a person to read.
     pub warnings: Vec<String>,
+}
+
+impl RawModel {
+    /// Checks that its skins, parts and tracks refer only to what it has. Baking does so too.
+    pub fn check(&self) -> Result<(), ModelError> {
+        check(self)?;
+        self.parts.iter().try_for_each(|part| part.check_against(&self.skins[part.skin]))?;
+        let check_clip = |(index, clip): (_, &RawClip)| {
+            bake::checked_channels(clip, &self.skeleton).map(drop).map_err(|error| ModelError::Clip { index, error })
+        };
+        self.clips.iter().enumerate().try_for_each(check_clip)
+    }
+
+    /// The model with no parts. Its skins keep their bounds.
+    pub fn without_meshes(self) -> Result<Self, ModelError> {
+        check(&self)?;
+        Ok(Self { skins: covering(&self.skins, &self.parts)?, parts: Vec::new(), ..self })
+    }
 }
 
 /// Why a model cannot be built, or lacks what was asked of it.
@@ -102,6 +120,24 @@ impl Model {
         let clips = clips.into_iter().enumerate().map(bake).collect::<Result<Vec<_>, _>>()?;
         let clips = ClipSet::new(&skeleton, clips)?;
         Ok(Self { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance })
+    }
+
+    /// The model with no parts. Its skins keep their bounds, and its clips their bits.
+    #[must_use]
+    pub fn without_meshes(self) -> Self {
+        Self { parts: Vec::new(), ..self }
+    }
+
+    /// The model with its clips as tracks again: see [`Clip::to_raw`].
+    pub fn to_raw(&self) -> RawModel {
+        RawModel {
+            skeleton: self.skeleton.clone(),
+            skins: self.skins.clone(),
+            parts: self.parts.clone(),
+            clips: self.clips().iter().map(|clip| clip.to_raw()).collect(),
+            coordinates: self.coordinates,
+            warnings: self.warnings.clone(),
+        }
     }
 
     /// Every node that matters, joint or not.
@@ -189,11 +225,13 @@ pub(crate) fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -
     }
 }
 
-/// Each skin, covering its parts.
+/// Each skin, covering its parts. One with no parts keeps whatever it covered.
 fn covering(skins: &[Arc<Skin>], parts: &[Part]) -> Result<Vec<Arc<Skin>>, SkinError> {
     let mut worn = vec![Vec::new(); skins.len()];
     parts.iter().for_each(|part| worn[part.skin].push(part));
-    skins.iter().zip(worn).map(|(skin, parts)| skin.covering(parts)).collect()
+    let cover =
+        |(skin, parts): (&Arc<Skin>, Vec<_>)| if parts.is_empty() { Ok(skin.clone()) } else { skin.covering(parts) };
+    skins.iter().zip(worn).map(cover).collect()
 }
 
 fn pose_parts(skins: &[Arc<Skin>], parts: &[Part], pose: &Pose) -> impl Iterator<Item = Vec<SkinnedVertex>> {

@@ -90,7 +90,7 @@ impl Display for Details {
 }
 
 /// Messages quote the file, whose strings can be megabytes long and hold line breaks or terminal codes.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     const KEPT_AT_EACH_END: usize = 200;
     let left_out = KEPT_AT_EACH_END..text.chars().count().saturating_sub(KEPT_AT_EACH_END);
     let mut line = String::new();

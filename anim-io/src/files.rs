@@ -1,4 +1,4 @@
-//! The only module that touches the file system.
+//! The only module that reads from the file system.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -25,13 +25,15 @@ pub enum PathPolicy {
 pub(crate) struct LinkedFiles<'a> {
     folder: Option<&'a Path>,
     policy: PathPolicy,
+    /// If not, a reader leaves textures out, and does not warn of them.
+    pub(crate) wants_images: bool,
     budget: &'a Budget,
     loaded: RefCell<HashMap<PathBuf, Rc<Vec<u8>>>>,
 }
 
 impl<'a> LinkedFiles<'a> {
-    pub(crate) fn new(folder: Option<&'a Path>, policy: PathPolicy, budget: &'a Budget) -> Self {
-        Self { folder, policy, budget, loaded: RefCell::default() }
+    pub(crate) fn new(folder: Option<&'a Path>, policy: PathPolicy, wants_images: bool, budget: &'a Budget) -> Self {
+        Self { folder, policy, wants_images, budget, loaded: RefCell::default() }
     }
 
     /// The content of the file at `link`, a path from the model's folder with either kind of slash.

@@ -1,4 +1,4 @@
-//! Reads model and animation files into [`anim_core::Model`]s.
+//! Reads model and animation files into [`anim_core::Model`]s, and [`save`]s them.
 //!
 //! ```no_run
 //! let hero = anim_io::load("hero.glb")?;
@@ -24,7 +24,11 @@ mod files;
 mod gltf;
 mod loader;
 mod mend;
+mod output;
+mod save;
 
 pub use error::{Cause, LoadError};
 pub use files::PathPolicy;
 pub use loader::{Loader, load, load_bytes};
+pub use output::OutputFile;
+pub use save::{Encoded, Format, Savable, SaveCause, SaveError, save};

@@ -32,6 +32,7 @@ pub struct Loader {
     path_policy: PathPolicy,
     assumed: Coordinates,
     target: Coordinates,
+    keeps_meshes: bool,
 }
 
 impl Default for Loader {
@@ -42,6 +43,7 @@ impl Default for Loader {
             path_policy: PathPolicy::default(),
             assumed: Coordinates::UNKNOWN,
             target: Coordinates::UNKNOWN,
+            keeps_meshes: true,
         }
     }
 }
@@ -89,32 +91,44 @@ impl Loader {
         Self { assumed, ..self }
     }
 
+    /// Leaves out meshes, materials and textures, as a server can.
+    ///
+    /// Vertices are still read and measured before they are let go. So the skeleton, the skins with their bounds, and
+    /// the clips that [`load`](Self::load) bakes have the same bits as a client's, which has the meshes.
+    #[must_use]
+    pub fn without_meshes(self) -> Self {
+        Self { keeps_meshes: false, ..self }
+    }
+
     /// Reads a file and bakes its clips.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, LoadError> {
-        self.bake(self.read(&path)?).map_err(|error| error.in_file(path.as_ref()))
+        self.open(path.as_ref(), Self::bake)
     }
 
     /// Reads a file from memory and bakes its clips.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model, LoadError> {
-        self.bake(self.read_bytes(bytes)?)
+        self.bake(self.read_in(self.folder.as_deref(), bytes)?)
     }
 
     /// Reads a file, and leaves its clips as exact tracks.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<RawModel, LoadError> {
-        let path = path.as_ref();
-        let model = files::read(path, None).and_then(|bytes| self.read_in(path.parent(), &bytes));
-        model.map_err(|error| error.in_file(path))
+        self.open(path.as_ref(), Self::trim)
     }
 
     /// Reads a file from memory, and leaves its clips as exact tracks.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<RawModel, LoadError> {
-        self.read_in(self.folder.as_deref(), bytes)
+        self.trim(self.read_in(self.folder.as_deref(), bytes)?)
+    }
+
+    fn open<T>(&self, path: &Path, finish: fn(&Self, RawModel) -> Result<T, LoadError>) -> Result<T, LoadError> {
+        let raw = files::read(path, None).and_then(|bytes| self.read_in(path.parent(), &bytes));
+        raw.and_then(|raw| finish(self, raw)).map_err(|error| error.in_file(path))
     }
 
     fn read_in(&self, folder: Option<&Path>, bytes: &[u8]) -> Result<RawModel, LoadError> {
         let budget = Budget::default();
         budget.add_input(bytes);
-        let files = LinkedFiles::new(folder, self.path_policy, &budget);
+        let files = LinkedFiles::new(folder, self.path_policy, self.keeps_meshes, &budget);
         let raw = match bytes {
             [] => Err(invalid("the file is empty")),
             #[cfg(feature = "gltf")]
@@ -137,7 +151,12 @@ impl Loader {
     }
 
     fn bake(&self, raw: RawModel) -> Result<Model, LoadError> {
-        Model::with_tolerance(raw, self.tolerance).map_err(|error| Cause::Bake(error).into())
+        let model = Model::with_tolerance(raw, self.tolerance).map_err(Cause::Bake)?;
+        Ok(if self.keeps_meshes { model } else { model.without_meshes() })
+    }
+
+    fn trim(&self, raw: RawModel) -> Result<RawModel, LoadError> {
+        Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(Cause::Bake)? })
     }
 }
 

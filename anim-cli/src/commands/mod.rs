@@ -1,3 +1,4 @@
+mod convert;
 mod crowd;
 mod info;
 mod render;
@@ -9,7 +10,7 @@ use clap::{Parser, Subcommand};
 
 use crate::output::note;
 
-/// Inspect, sample, run and draw animated glTF models.
+/// Inspect, sample, run, draw and convert animated models.
 #[derive(Parser)]
 #[command(name = "anim", version, after_help = "Exits with 0 on success, 1 on bad input and 2 on wrong usage.")]
 struct Arguments {
@@ -23,6 +24,7 @@ enum Command {
     Sample(sample::Sample),
     Crowd(crowd::RunCrowd),
     Render(render::Render),
+    Convert(convert::Convert),
 }
 
 /// Runs the command that the process was started with.
@@ -32,6 +34,7 @@ pub fn main() -> ExitCode {
         Command::Sample(command) => command.run(),
         Command::Crowd(command) => command.run(),
         Command::Render(command) => command.run(),
+        Command::Convert(command) => command.run(),
     };
     result.inspect_err(|error| note("error", &format!("{error:#}"))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

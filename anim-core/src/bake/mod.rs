@@ -19,7 +19,7 @@ use signal::Signal;
 use crate::clip::rows::{Axis, Rows};
 use crate::clip::{Target, with_track};
 use crate::reach::Envelope;
-use crate::{Channel, ClipError, Pose, RawClip, Tolerance, Track};
+use crate::{Channel, ClipError, Pose, RawClip, Skeleton, Tolerance, Track};
 
 /// A channel on its way into a clip.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ pub(crate) struct Baked {
 }
 
 pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<Baked, ClipError> {
-    let channels = checked_channels(raw, tolerance)?;
+    let channels = checked_channels(raw, tolerance.skeleton())?;
     let base = raw.kind.base(tolerance.skeleton());
     let levers = Levers::new(raw, tolerance, onto);
     let mut entries: Vec<_> = channels.into_iter().map(|channel| entry(channel, base, &levers)).collect();
@@ -72,8 +72,8 @@ pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<
 }
 
 /// The channels in the order of their targets.
-fn checked_channels<'a>(raw: &'a RawClip, tolerance: &Tolerance) -> Result<Vec<&'a Channel>, ClipError> {
-    let (clip, skeleton) = (|| raw.name.clone(), tolerance.skeleton());
+pub(crate) fn checked_channels<'a>(raw: &'a RawClip, skeleton: &Skeleton) -> Result<Vec<&'a Channel>, ClipError> {
+    let clip = || raw.name.clone();
     for (index, channel) in raw.channels.iter().enumerate() {
         let target = channel.target();
         let count = if target.joint().is_some() { skeleton.joints().len() } else { skeleton.curves().len() };

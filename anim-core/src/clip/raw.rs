@@ -152,7 +152,8 @@ impl RawClip {
     /// The largest value that a channel can reach. Lengths are squared on the way to a palette, and must stay finite.
     pub const VALUE_LIMIT: f32 = 1e15;
 
-    pub(crate) fn end(&self) -> Ticks {
+    /// Its length: [`duration`](Self::duration) or its last key, whichever is later.
+    pub fn end(&self) -> Ticks {
         let ends = self.channels.iter().map(|channel| with_track!(channel, track => track.times().end()));
         ends.fold(self.duration.max(Ticks::ZERO), Ticks::max)
     }

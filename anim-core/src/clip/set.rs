@@ -94,6 +94,6 @@ impl ClipSet {
     }
 }
 
-fn plain(name: &str) -> impl Iterator<Item = char> {
+pub(super) fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }

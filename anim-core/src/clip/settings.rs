@@ -1,3 +1,4 @@
+use super::set::plain;
 use crate::id::Fingerprint;
 use crate::{ClipError, Joint, Skeleton, Ticks};
 
@@ -47,6 +48,11 @@ impl ClipSettings {
     /// What the clip does at its end, with [`next`](Self::next) taken into account.
     pub fn ending(&self) -> Playback {
         if self.next.is_some() { Playback::Once } else { self.playback }
+    }
+
+    /// Whether [`next`](Self::next) could mean a clip of this name.
+    pub fn leads_to(&self, name: &str) -> bool {
+        self.next.as_ref().is_some_and(|next| plain(next).eq(plain(name)))
     }
 
     pub(super) fn check(&self, clip: &str, duration: Ticks, skeleton: &Skeleton) -> Result<(), ClipError> {

@@ -14,7 +14,7 @@ use crate::files::LinkedFiles;
 pub(super) struct Buffers<'a> {
     document: &'a Document,
     binary_chunk: Option<&'a [u8]>,
-    files: &'a LinkedFiles<'a>,
+    pub(super) files: &'a LinkedFiles<'a>,
     loaded: Vec<OnceCell<Rc<Vec<u8>>>>,
 }
 

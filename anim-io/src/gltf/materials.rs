@@ -28,7 +28,8 @@ impl Materials {
         if !base_color.is_finite() {
             return Err(invalid("the base colour is not finite")).at(index);
         }
-        let texture = source.pbr_metallic_roughness.base_color_texture.as_ref().and_then(|info| {
+        let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
+        let texture = info.filter(|_| reader.accessors.buffers.files.wants_images).and_then(|info| {
             let texture = self.texture(reader, info).via("pbrMetallicRoughness.baseColorTexture").at(index);
             or_warn(reader, texture)?
         });

@@ -12,4 +12,5 @@ mod meshes;
 mod mutation;
 mod nodes;
 mod paths;
+mod servers;
 mod skins;

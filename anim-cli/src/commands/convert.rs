@@ -1,0 +1,82 @@
+use std::fmt;
+use std::path::PathBuf;
+
+use anim_graph::{Playback, RawClip};
+use anim_io::OutputFile;
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::input::{self, Reading};
+use crate::output::{Format, note, plain};
+
+/// Write a model in another format
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  anim convert hero.fbx hero.glb\n  anim convert hero.glb walk.bvh --clip Walk")]
+pub(super) struct Convert {
+    /// The model to read
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write, whose extension chooses its format
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Write only this clip, by index or name; can be repeated
+    #[arg(long = "clip", value_name = "CLIP")]
+    clips: Vec<String>,
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Report {
+    path: String,
+    bytes: u64,
+    /// What the format could not hold.
+    warnings: Vec<String>,
+}
+
+impl Convert {
+    pub(super) fn run(self) -> Result<()> {
+        let format = anim_io::Format::of(&self.output)?;
+        OutputFile::new(&self.output)?;
+        let warnings = if format.is_baked() && self.clips.is_empty() {
+            anim_io::save(&self.reading.load(Some(&self.input))?, &self.output)?
+        } else {
+            let mut raw = self.reading.read(&self.input)?;
+            if !self.clips.is_empty() {
+                raw.clips = chosen(&raw.clips, &self.clips)?;
+            }
+            if format.is_baked() {
+                anim_io::save(&self.reading.bake(raw)?, &self.output)?
+            } else {
+                anim_io::save(&raw, &self.output)?
+            }
+        };
+        input::warn(&warnings);
+        let bytes = std::fs::metadata(&self.output)?.len();
+        self.format.print(&Report { path: self.output.display().to_string(), bytes, warnings })
+    }
+}
+
+/// The clips that `choices` name. One whose next clip is not among them holds its last frame instead.
+fn chosen(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
+    let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
+    let indices: Vec<_> = choices.iter().map(|choice| input::clip_index(&names, choice)).collect::<Result<_>>()?;
+    let mut chosen: Vec<_> = indices.iter().map(|&index| clips[index].clone()).collect();
+    for RawClip { name, settings, .. } in &mut chosen {
+        if !indices.iter().any(|&index| settings.leads_to(names[index]))
+            && let Some(next) = settings.next.take()
+        {
+            settings.playback = Playback::Once;
+            note("warning", &format!("clip `{name}` no longer leads to `{next}`, which was not chosen"));
+        }
+    }
+    Ok(chosen)
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "wrote {}, {} bytes", plain(&self.path), self.bytes)
+    }
+}
