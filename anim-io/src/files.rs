@@ -78,6 +78,11 @@ fn stays_inside(path: &Path) -> bool {
     path.components().try_fold(0, step).is_some()
 }
 
+/// A file's name without its folder or extension, for what the file itself leaves unnamed. Bytes have none.
+pub(crate) fn stem(file: Option<&Path>) -> String {
+    file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into()
+}
+
 /// The content of a regular file. `link` is what the model calls it, unless it is the model itself.
 pub(crate) fn read(path: &Path, link: Option<&str>) -> Result<Vec<u8>> {
     let failed = |error| unreadable(link, error);

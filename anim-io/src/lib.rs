@@ -10,6 +10,7 @@
 //!
 //! | Feature | Formats | Default |
 //! |---|---|---|
+//! | `bvh` | BVH motion capture | on |
 //! | `gltf` | glTF 2.0 and GLB | on |
 //!
 //! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.
@@ -17,6 +18,8 @@
 #![cfg_attr(not(feature = "gltf"), allow(unused, reason = "only the formats use the shared modules"))]
 
 mod budget;
+#[cfg(feature = "bvh")]
+mod bvh;
 mod decompose;
 mod error;
 mod files;
@@ -26,6 +29,8 @@ mod loader;
 mod mend;
 mod output;
 mod save;
+#[cfg(feature = "bvh")]
+mod text;
 
 pub use error::{Cause, LoadError};
 pub use files::PathPolicy;

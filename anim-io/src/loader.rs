@@ -107,7 +107,7 @@ impl Loader {
 
     /// Reads a file from memory and bakes its clips.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model, LoadError> {
-        self.bake(self.read_in(self.folder.as_deref(), bytes)?)
+        self.bake(self.read_in(None, bytes)?)
     }
 
     /// Reads a file, and leaves its clips as exact tracks.
@@ -117,15 +117,16 @@ impl Loader {
 
     /// Reads a file from memory, and leaves its clips as exact tracks.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<RawModel, LoadError> {
-        self.trim(self.read_in(self.folder.as_deref(), bytes)?)
+        self.trim(self.read_in(None, bytes)?)
     }
 
     fn open<T>(&self, path: &Path, finish: fn(&Self, RawModel) -> Result<T, LoadError>) -> Result<T, LoadError> {
-        let raw = files::read(path, None).and_then(|bytes| self.read_in(path.parent(), &bytes));
+        let raw = files::read(path, None).and_then(|bytes| self.read_in(Some(path), &bytes));
         raw.and_then(|raw| finish(self, raw)).map_err(|error| error.in_file(path))
     }
 
-    fn read_in(&self, folder: Option<&Path>, bytes: &[u8]) -> Result<RawModel, LoadError> {
+    fn read_in(&self, file: Option<&Path>, bytes: &[u8]) -> Result<RawModel, LoadError> {
+        let folder = file.map_or(self.folder.as_deref(), Path::parent);
         let budget = Budget::default();
         budget.add_input(bytes);
         let files = LinkedFiles::new(folder, self.path_policy, self.keeps_meshes, &budget);
@@ -133,6 +134,8 @@ impl Loader {
             [] => Err(invalid("the file is empty")),
             #[cfg(feature = "gltf")]
             _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
+            #[cfg(feature = "bvh")]
+            _ if crate::bvh::recognizes(bytes) => crate::bvh::read(bytes, &files::stem(file)),
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
             _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
         };
@@ -164,6 +167,8 @@ fn formats() -> String {
     let names: &[&str] = &[
         #[cfg(feature = "gltf")]
         "glTF, GLB",
+        #[cfg(feature = "bvh")]
+        "BVH",
     ];
     names.join(", ")
 }
