@@ -31,6 +31,7 @@ mod time;
 mod tolerance;
 mod track;
 mod transform;
+mod tween;
 
 pub use glam;
 
@@ -58,5 +59,6 @@ pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
 pub use skin::{Skin, SkinError};
 pub use time::{IntoTicks, Ticks, TimeError};
 pub use tolerance::Tolerance;
-pub use track::{Interpolation, KeyTimes, Keyable, Tangents, Track, TrackError};
+pub use track::{Handles, Interpolation, KeyTimes, Keyable, Placement, Switch, Tangents, Track, TrackError};
 pub use transform::{JointMatrix, Transform};
+pub use tween::{Alpha, Ease, Easing, PropertyClip, Ramp, RawAlpha, Repeat, Slope, Tween, TweenError};

@@ -1,6 +1,7 @@
 //! The crate's tests, in one binary so that they link once.
 
 mod additive;
+mod alpha;
 mod baking;
 mod bounds;
 mod clips;
@@ -19,4 +20,6 @@ mod reuse;
 mod slow;
 mod storage;
 mod time;
+mod tracks;
 mod transforms;
+mod tweens;

@@ -1,7 +1,11 @@
-use std::ops::{Add, Deref, Mul};
+mod keyable;
+mod splines;
+
+use std::ops::Deref;
 use std::sync::Arc;
 
-use glam::{DQuat, Quat, Vec3};
+pub use keyable::{Keyable, Placement, Switch};
+pub use splines::Handles;
 
 use crate::{IntoTicks, Ticks, TimeError};
 
@@ -17,57 +21,10 @@ pub enum TrackError {
     OutOfOrder { key: usize, time: Ticks },
     #[error("there are {times} key times but {values} values")]
     Length { times: usize, values: usize },
-    #[error("there are {times} key times but {tangents} pairs of tangents")]
+    #[error("there are {times} key times but {tangents} pairs of tangents or handles")]
     Tangents { times: usize, tangents: usize },
     #[error("key {key} is not finite, or is a rotation of zero length")]
     BadValue { key: usize },
-}
-
-/// A value that a [`Track`] can hold.
-pub trait Keyable: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
-    /// Whether no part is NaN or infinite.
-    fn is_finite(self) -> bool;
-
-    /// The nearest legal value: for a rotation, the unit quaternion.
-    fn normalized(self) -> Self {
-        self
-    }
-
-    /// The value `fraction` of the way to `other`, at constant speed: for a rotation, along the shorter arc.
-    fn interpolate(self, other: Self, fraction: f32) -> Self {
-        self + (other + self * -1.0) * fraction
-    }
-}
-
-impl Keyable for f32 {
-    fn is_finite(self) -> bool {
-        self.is_finite()
-    }
-}
-
-impl Keyable for Vec3 {
-    fn is_finite(self) -> bool {
-        self.is_finite()
-    }
-}
-
-// glam sums a `Quat`'s lanes in an order that depends on the target. `DQuat` is scalar everywhere.
-impl Keyable for Quat {
-    fn is_finite(self) -> bool {
-        self.is_finite()
-    }
-
-    fn normalized(self) -> Self {
-        self.as_dquat().normalize().as_quat()
-    }
-
-    fn interpolate(self, other: Self, fraction: f32) -> Self {
-        let (from, to, fraction) = (self.as_dquat(), other.as_dquat(), f64::from(fraction));
-        let to = if from.dot(to) < 0.0 { -to } else { to };
-        let angle = 2.0 * libm::atan2((to - from).length(), (to + from).length());
-        let weight = |share: f64| if angle < 1e-4 { share } else { libm::sin(share * angle) };
-        DQuat::normalize(from * weight(1.0 - fraction) + to * weight(fraction)).as_quat()
-    }
 }
 
 /// The times of a track's keys: at least one, never decreasing. Clones share their memory.
@@ -89,11 +46,13 @@ impl KeyTimes {
     }
 
     /// The time of the first key.
+    #[inline]
     pub fn start(&self) -> Ticks {
         self[0]
     }
 
     /// The time of the last key.
+    #[inline]
     pub fn end(&self) -> Ticks {
         self[self.len() - 1]
     }
@@ -102,6 +61,7 @@ impl KeyTimes {
 impl Deref for KeyTimes {
     type Target = [Ticks];
 
+    #[inline]
     fn deref(&self) -> &[Ticks] {
         &self.0
     }
@@ -150,6 +110,18 @@ impl<T: Keyable> Track<T> {
     /// A Hermite spline through `values`, with `tangents` for each.
     pub fn cubic(times: KeyTimes, values: Vec<T>, tangents: Vec<Tangents<T>>) -> Result<Self, TrackError> {
         Self::new(Interpolation::Cubic, times, values, tangents)
+    }
+
+    /// A track through each `(time, value)`. A cubic one gets the tangents of [`smooth`](Self::smooth).
+    pub fn through(
+        interpolation: Interpolation,
+        keys: impl IntoIterator<Item = (impl IntoTicks, T)>,
+    ) -> Result<Self, TrackError> {
+        let (times, values): (Vec<_>, _) = keys.into_iter().unzip();
+        match interpolation {
+            Interpolation::Cubic => Self::smooth(KeyTimes::new(times)?, values),
+            _ => Self::new(interpolation, KeyTimes::new(times)?, values, Vec::new()),
+        }
     }
 
     /// A track of one key, at time zero.
@@ -204,7 +176,17 @@ impl<T: Keyable> Track<T> {
 
     /// The value at `time`.
     pub fn sample(&self, time: Ticks) -> T {
-        self.sample_after(self.times.partition_point(|&key| key <= time), time)
+        self.sample_with(time, Self::interpolate)
+    }
+
+    /// [`sample`](Self::sample), with a linear track's values from `straight(key, from, to, fraction)`.
+    #[inline]
+    pub(crate) fn sample_with(&self, time: Ticks, straight: impl Fn(usize, T, T, f32) -> T) -> T {
+        self.sample_after(self.times.partition_point(|&key| key <= time), time, straight)
+    }
+
+    fn interpolate(_key: usize, from: T, to: T, fraction: f32) -> T {
+        from.interpolate(to, fraction)
     }
 
     /// The values at `times`, which must not decrease, in one pass over the keys.
@@ -212,16 +194,17 @@ impl<T: Keyable> Track<T> {
         let mut passed = 0;
         times.map(move |time| {
             passed += self.times[passed..].iter().take_while(|&&key| key <= time).count();
-            self.sample_after(passed, time)
+            self.sample_after(passed, time, Self::interpolate)
         })
     }
 
-    fn sample_after(&self, passed: usize, time: Ticks) -> T {
+    #[inline]
+    fn sample_after(&self, passed: usize, time: Ticks, straight: impl Fn(usize, T, T, f32) -> T) -> T {
         let key = passed.saturating_sub(1);
         let is_between = passed < self.values.len() && self.times[key] < time;
         let fraction = || ((time.count() - self.times[key].count()) as f64 / self.span(key)) as f32;
         match self.interpolation {
-            Interpolation::Linear if is_between => self.values[key].interpolate(self.values[passed], fraction()),
+            Interpolation::Linear if is_between => straight(key, self.values[key], self.values[passed], fraction()),
             Interpolation::Step | Interpolation::Linear => self.values[key],
             Interpolation::Cubic => {
                 let on_spline = is_between.then(|| bezier(self.control_points(key), fraction()).normalized());

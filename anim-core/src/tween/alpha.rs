@@ -1,0 +1,233 @@
+use super::TweenError;
+use crate::{IntoTicks, Ticks, TimeError};
+
+/// An [`Alpha`] as its author describes it, in seconds: a delay, and then cycles of rise, hold, fall and rest.
+///
+/// By default it rises for one second, once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RawAlpha {
+    /// Before the first cycle.
+    pub delay: f64,
+    /// From 0 to 1. With none, it starts at 1.
+    pub rise: Option<Slope>,
+    /// At 1.
+    pub hold: f64,
+    /// From 1 to 0. With none, it stays at 1 to the end of the cycle.
+    pub fall: Option<Slope>,
+    /// Where the fall left it.
+    pub rest: f64,
+    /// How many cycles there are.
+    pub repeat: Repeat,
+}
+
+impl Default for RawAlpha {
+    fn default() -> Self {
+        Self { delay: 0.0, rise: Some(Slope::even(1.0)), hold: 0.0, fall: None, rest: 0.0, repeat: Repeat::Times(1) }
+    }
+}
+
+/// The rise or the fall of an [`Alpha`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slope {
+    /// How long it takes, its ramp included.
+    pub seconds: f64,
+    /// How its speed changes.
+    pub ramp: Ramp,
+}
+
+impl Slope {
+    /// At constant speed.
+    pub const fn even(seconds: f64) -> Self {
+        Self { seconds, ramp: Ramp::None }
+    }
+}
+
+/// How the speed of a [`Slope`] changes. A ramp that takes no time is no ramp.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ramp {
+    /// It does not.
+    None,
+    /// The slope is two straight lines.
+    Straight {
+        /// How long the first takes.
+        seconds: f64,
+        /// The value that the first reaches, clamped to 0 to 1.
+        to: f32,
+    },
+    /// The slope accelerates evenly from rest, and slows to rest in the same way.
+    Smooth {
+        /// How long each of those takes, which is cut to half of the slope.
+        seconds: f64,
+    },
+}
+
+/// How many cycles an [`Alpha`] runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "named as what they mean")]
+pub enum Repeat {
+    Times(u32),
+    Forever,
+}
+
+/// A clock that gives a value from 0 to 1: the timing of a [`Tween`](crate::Tween), or of anything else.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Alpha {
+    /// In ticks, as are the next six, and never past `end`.
+    time: i64,
+    delay: i64,
+    end: i64,
+    /// These four count from the start of a cycle.
+    risen: i64,
+    held: i64,
+    fallen: i64,
+    period: i64,
+    rise: Progress,
+    fall: Progress,
+    start_value: f32,
+    end_value: f32,
+}
+
+impl Alpha {
+    /// Checks `raw`. The clock starts at zero.
+    pub fn new(raw: RawAlpha) -> Result<Self, TweenError> {
+        let (risen, rise) = Progress::new("rise", raw.rise, |value| value)?;
+        let (falling, fall) = Progress::new("fall", raw.fall, |value| 1.0 - value)?;
+        let held = risen + length("hold", raw.hold)?;
+        let period = held + falling + length("rest", raw.rest)?;
+        let delay = length("delay", raw.delay)?;
+        let end = match raw.repeat {
+            Repeat::Times(0) => return Err(TweenError::NoCycles),
+            Repeat::Times(cycles) => delay + Ticks::new(period.count().saturating_mul(cycles.into())),
+            Repeat::Forever if period == Ticks::ZERO => delay,
+            Repeat::Forever => Ticks::MAX,
+        };
+        let [delay, end, risen, held, fallen, period] =
+            [delay, end, risen, held, held + falling, period].map(Ticks::count);
+        let [start_value, end_value] = [raw.rise.is_none(), raw.fall.is_none()].map(f32::from);
+        Ok(Self { time: 0, delay, end, risen, held, fallen, period, rise, fall, start_value, end_value })
+    }
+
+    /// From 0 to 1 at constant speed, once.
+    pub fn rising(duration: impl IntoTicks) -> Result<Self, TweenError> {
+        let seconds = duration.into_ticks()?.seconds();
+        Self::new(RawAlpha { rise: Some(Slope::even(seconds)), ..RawAlpha::default() })
+    }
+
+    /// Moves the clock by `step`, which may be negative, and gives the value there.
+    #[inline]
+    pub fn advance(&mut self, step: impl IntoTicks) -> Result<f32, TimeError> {
+        self.time = (self.time + step.into_ticks()?.count()).max(0).min(self.end);
+        Ok(self.value())
+    }
+
+    /// The value now.
+    #[inline]
+    pub fn value(&self) -> f32 {
+        let elapsed = self.time - self.delay;
+        if self.is_finished() {
+            return self.end_value;
+        } else if elapsed < 0 {
+            return self.start_value;
+        }
+        match if elapsed < self.period { elapsed } else { elapsed % self.period } {
+            time if time < self.risen => self.rise.after(time),
+            time if time < self.held => 1.0,
+            time if time < self.fallen => 1.0 - self.fall.after(time - self.held),
+            _ => self.end_value,
+        }
+    }
+
+    /// The value once it has finished: 0 if it has a fall, and otherwise 1.
+    pub fn end_value(&self) -> f32 {
+        self.end_value
+    }
+
+    /// The time on its clock, the delay included.
+    pub fn time(&self) -> Ticks {
+        Ticks::new(self.time)
+    }
+
+    /// Sets its clock, within zero and the [total duration](Self::total_duration).
+    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), TimeError> {
+        self.time = time.into_ticks()?.count().clamp(0, self.end);
+        Ok(())
+    }
+
+    /// Goes back to before the delay.
+    pub fn reset(&mut self) {
+        self.time = 0;
+    }
+
+    /// Whether its last cycle is over.
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        self.time >= self.end
+    }
+
+    /// How long all its cycles take, or `None` if they never end.
+    pub fn duration(&self) -> Option<Ticks> {
+        self.total_duration().map(|total| total - Ticks::new(self.delay))
+    }
+
+    /// The delay and the [`duration`](Self::duration).
+    pub fn total_duration(&self) -> Option<Ticks> {
+        Some(Ticks::new(self.end)).filter(|&end| end < Ticks::MAX)
+    }
+}
+
+fn length(phase: &'static str, seconds: f64) -> Result<Ticks, TweenError> {
+    seconds.into_ticks().ok().filter(|&ticks| ticks >= Ticks::ZERO).ok_or(TweenError::Length { phase, seconds })
+}
+
+/// How much of a slope is done, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Progress {
+    per_tick: f32,
+    shape: Shape,
+}
+
+/// A ramp, in shares of its slope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Even,
+    Straight { ramp: f32, done: f32 },
+    Smooth { ramp: f32 },
+}
+
+impl Progress {
+    /// The slope's length too. `done_at` says how much of it is done at a value.
+    fn new(phase: &'static str, slope: Option<Slope>, done_at: fn(f32) -> f32) -> Result<(Ticks, Self), TweenError> {
+        let Slope { seconds, ramp } = slope.unwrap_or(Slope::even(0.0));
+        let whole = length(phase, seconds)?;
+        let ticks = whole.count().max(1) as f64;
+        let share = |seconds| length("ramp", seconds).map(|ramp| (ramp.count() as f64 / ticks) as f32);
+        let shape = match ramp {
+            Ramp::Straight { to, .. } if !to.is_finite() => return Err(TweenError::NotFinite),
+            Ramp::Straight { seconds: ramp, .. } if share(ramp)? > 1.0 => {
+                return Err(TweenError::LongRamp { phase, ramp, seconds });
+            }
+            Ramp::Straight { seconds, to } if share(seconds)? > 0.0 => {
+                Shape::Straight { ramp: share(seconds)?, done: done_at(to.clamp(0.0, 1.0)) }
+            }
+            Ramp::Smooth { seconds } if share(seconds)? > 0.0 => Shape::Smooth { ramp: share(seconds)?.min(0.5) },
+            _ => Shape::Even,
+        };
+        Ok((whole, Self { per_tick: ticks.recip() as f32, shape }))
+    }
+
+    #[inline]
+    fn after(&self, ticks: i64) -> f32 {
+        let time = ticks as f32 * self.per_tick;
+        match self.shape {
+            _ if time >= 1.0 => 1.0,
+            Shape::Even => time,
+            Shape::Straight { ramp, done } if time < ramp => done * time / ramp,
+            Shape::Straight { ramp, done } => 1.0 - (1.0 - done) * (1.0 - time) / (1.0 - ramp),
+            Shape::Smooth { ramp } => {
+                let from_rest =
+                    |time: f32| if time < ramp { time * time / (2.0 * ramp) } else { time - ramp / 2.0 } / (1.0 - ramp);
+                if time < 0.5 { from_rest(time) } else { 1.0 - from_rest(1.0 - time) }
+            }
+        }
+    }
+}
