@@ -72,7 +72,7 @@ impl Cast {
             clips[3] = clips[3].additive()?;
         }
         let skeleton = model.skeleton();
-        let mask = Mask::from_pattern(skeleton, &mask.map_or_else(|| upper_body(skeleton), str::to_owned))?;
+        let mask = model.mask(&mask.map_or_else(|| upper_body(skeleton), str::to_owned))?;
         let skins = match model.skins() {
             [] => vec![Skin::at_rest(skeleton).context("the model has nothing to animate")?],
             skins => skins.to_vec(),

@@ -4,6 +4,7 @@ use crate::id::Fingerprint;
 use crate::planes::{LANES, Plane, read_lane, write_lane};
 use crate::{ContentId, Curve, Joint, NameError, Skeleton};
 
+mod morphs;
 mod pattern;
 
 /// Why a mask cannot be made.

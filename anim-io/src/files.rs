@@ -48,6 +48,17 @@ impl<'a> LinkedFiles<'a> {
         Ok(bytes)
     }
 
+    /// The names in the model's folder, in order. Bytes with no folder have none.
+    pub(crate) fn names(&self) -> Result<Vec<String>> {
+        let Some(folder) = self.folder else { return Ok(Vec::new()) };
+        let failed = |error| unreadable(Some("./"), error);
+        let entries = fs::read_dir(Path::new(".").join(folder)).map_err(failed)?;
+        let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+        let mut names: Vec<_> = entries.map(name).collect::<io::Result<_>>().map_err(failed)?;
+        names.sort();
+        Ok(names)
+    }
+
     fn resolve(&self, link: &str) -> Result<PathBuf> {
         let folder = self.folder.ok_or_else(|| Cause::NoFolder { link: link.into() })?;
         // The folder of a bare file name is the empty path, which cannot be resolved.

@@ -12,10 +12,14 @@
 //! |---|---|---|
 //! | `bvh` | BVH motion capture | on |
 //! | `gltf` | glTF 2.0 and GLB | on |
+//! | `md3` | Quake III's MD3 | on |
 //!
 //! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.
 
-#![cfg_attr(not(feature = "gltf"), allow(unused, reason = "only the formats use the shared modules"))]
+#![cfg_attr(
+    not(all(feature = "bvh", feature = "gltf", feature = "md3")),
+    allow(unused, reason = "only the formats use the shared modules")
+)]
 
 mod budget;
 #[cfg(feature = "bvh")]
@@ -26,10 +30,12 @@ mod files;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod loader;
+#[cfg(feature = "md3")]
+mod md3;
 mod mend;
 mod output;
 mod save;
-#[cfg(feature = "bvh")]
+#[cfg(any(feature = "bvh", feature = "md3"))]
 mod text;
 
 pub use error::{Cause, LoadError};

@@ -136,6 +136,8 @@ impl Loader {
             _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
             #[cfg(feature = "bvh")]
             _ if crate::bvh::recognizes(bytes) => crate::bvh::read(bytes, &files::stem(file)),
+            #[cfg(feature = "md3")]
+            _ if crate::md3::recognizes(bytes) => crate::md3::read(bytes, &files::stem(file), &files, &budget),
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
             _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
         };
@@ -169,6 +171,8 @@ fn formats() -> String {
         "glTF, GLB",
         #[cfg(feature = "bvh")]
         "BVH",
+        #[cfg(feature = "md3")]
+        "MD3",
     ];
     names.join(", ")
 }

@@ -3,4 +3,9 @@
 mod bad_input;
 mod channels;
 mod files;
+mod mutation;
 mod saved_forms;
+#[path = "../survival/mod.rs"]
+mod survival;
+#[path = "../survival/words.rs"]
+mod words;
