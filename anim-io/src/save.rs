@@ -69,7 +69,10 @@ enum Writer {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[];
+    pub const ALL: &[Self] = &[
+        #[cfg(feature = "bvh")]
+        Self { extension: "bvh", writer: Writer::Raw(crate::bvh::write) },
+    ];
 
     /// The format that the extension of `path` names, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, SaveError> {

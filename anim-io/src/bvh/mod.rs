@@ -4,11 +4,13 @@ mod column;
 mod hierarchy;
 mod motion;
 mod positions;
+mod write;
 
 use anim_core::{Channel, Coordinates, KeyTimes, RawClip, RawModel, Skeleton, Skin, Ticks, Track, TrackError};
 use hierarchy::Hierarchy;
 use motion::Motion;
 use positions::Positions;
+pub(crate) use write::write;
 
 use crate::error::{Result, invalid};
 use crate::text::{self, Scanner};

@@ -6,7 +6,7 @@ use glam::{DQuat, Quat, Vec3};
 use super::column::{Column, Property};
 use super::hierarchy::{ChannelList, Hierarchy};
 use crate::error::Result;
-use crate::text::Scanner;
+use crate::text::{Scanner, is_line_break};
 
 pub(super) struct Motion {
     pub(super) frames: usize,
@@ -28,7 +28,7 @@ pub(super) struct Keys {
 /// How the numbers are laid out, which the first line of them shows.
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
-    /// A line that is too long or short is caught, and the lines are better evidence than the frame count.
+    /// A line that is too long or short is caught, so a wrong frame count does no harm.
     FrameToALine,
     /// Only the frame count can vouch for the numbers.
     Wrapped,
@@ -53,7 +53,8 @@ impl Motion {
         // A joint with no columns would cost time in every frame, and no bytes.
         let lists: Vec<_> = hierarchy.channels.iter().filter(|list| !list.columns.is_empty()).collect();
         let mut joints: Vec<_> = lists.iter().map(|list| Keys::new(list, capacity)).collect();
-        while text.skip_space() {
+        // A recorder that is interrupted leaves its count at zero.
+        while text.skip_space() && (declared == 0 || (frames as u64) < declared) {
             frames += 1;
             read_row(text, layout, &mut row).or_else(|fault| fault.explain(hierarchy, frames, declared))?;
             let mut values = row.iter();
@@ -64,12 +65,15 @@ impl Motion {
 
         if width == 0 {
             frames = usize::try_from(declared).unwrap_or(usize::MAX);
-        } else if frames as u64 != declared {
-            let disagreement = format!("the file declares {declared} frames, but it holds {frames}");
+        }
+        let surplus = std::iter::from_fn(|| text.skip_space().then(|| text.until(is_line_break))).count();
+        if frames as u64 != declared || surplus > 0 {
+            let disagreement = format!("the file declares {declared} frames, but it holds {}", frames + surplus);
             if frames == 0 {
                 return count_place.fail(disagreement);
             }
-            warnings.push(format!("{}: {disagreement}, which were all read", count_place.place()));
+            let outcome = if surplus > 0 { "those past that count are left out" } else { "they were all read" };
+            warnings.push(format!("{}: {disagreement}; {outcome}", count_place.place()));
         }
         Ok(Self { frames, period: period(seconds, frames, period_place)?, joints })
     }

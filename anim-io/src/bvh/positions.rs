@@ -15,19 +15,27 @@ pub(super) enum Positions {
 }
 
 impl Positions {
-    /// Bones keep their length, so their positions stay near OFFSET by one reading and near zero by the other.
-    ///
-    /// Each joint has one vote, so that a prop that travels far cannot outweigh a body. Roots go anywhere, and have none.
+    /// Roots go anywhere, and so are no evidence.
     pub(super) fn judge(joints: &[RawJoint], keys: &[Keys]) -> Self {
-        let vote = |keys: &Keys| {
-            let joint = &joints[keys.joint];
-            let positions = keys.positions.as_ref().filter(|_| joint.parent.is_some())?;
-            let distance = |to: Vec3| positions.iter().map(|&at| f64::from(at.distance(to))).sum::<f64>();
-            let (from_zero, from_offset) =
-                (distance(Vec3::ZERO), distance(joint.rest.translation * keys.position_axes));
-            Some(i32::from(from_zero * CLEAR_RATIO < from_offset) - i32::from(from_offset * CLEAR_RATIO < from_zero))
-        };
-        if keys.iter().filter_map(vote).sum::<i32>() > 0 { Self::AddToOffset } else { Self::ReplaceOffset }
+        Self::by_vote(keys.iter().filter(|keys| joints[keys.joint].parent.is_some()).filter_map(|keys| {
+            Self::suggested_by(keys.positions.as_ref()?, joints[keys.joint].rest.translation * keys.position_axes)
+        }))
+    }
+
+    /// A bone keeps its length, so its positions stay near OFFSET by one reading and near zero by the other.
+    pub(super) fn suggested_by(positions: &[Vec3], offset: Vec3) -> Option<Self> {
+        let distance = |to: Vec3| positions.iter().map(|&at| f64::from(at.distance(to))).sum::<f64>();
+        let (from_zero, from_offset) = (distance(Vec3::ZERO), distance(offset));
+        if from_zero * CLEAR_RATIO < from_offset {
+            return Some(Self::AddToOffset);
+        }
+        (from_offset * CLEAR_RATIO < from_zero).then_some(Self::ReplaceOffset)
+    }
+
+    /// Each joint has one vote, so that a prop that travels far cannot outweigh a body.
+    pub(super) fn by_vote(votes: impl Iterator<Item = Self>) -> Self {
+        let lead: i32 = votes.map(|vote| if vote == Self::AddToOffset { 1 } else { -1 }).sum();
+        if lead > 0 { Self::AddToOffset } else { Self::ReplaceOffset }
     }
 
     /// What a joint's position keys lack.

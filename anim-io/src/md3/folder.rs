@@ -5,6 +5,9 @@ use std::rc::Rc;
 use crate::error::Result;
 use crate::files::LinkedFiles;
 
+/// A file's name and its content.
+pub(super) type Found<'a> = (&'a str, Rc<Vec<u8>>);
+
 pub(super) struct Folder<'a> {
     pub(super) files: &'a LinkedFiles<'a>,
     names: Vec<String>,
@@ -21,8 +24,8 @@ impl<'a> Folder<'a> {
         wanted.iter().find_map(|wanted| find(wanted.as_ref())).map(String::as_str)
     }
 
-    /// The name and the content of the first of `wanted` that is there.
-    pub(super) fn read(&self, wanted: &[impl AsRef<str>]) -> Result<Option<(&str, Rc<Vec<u8>>)>> {
+    /// The first of `wanted` that is there.
+    pub(super) fn read(&self, wanted: &[impl AsRef<str>]) -> Result<Option<Found<'_>>> {
         self.find(wanted).map(|name| Ok((name, self.files.read(name)?))).transpose()
     }
 }

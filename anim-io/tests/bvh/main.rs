@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod channels;
+mod export;
 mod files;
 mod mutation;
 mod saved_forms;
