@@ -24,8 +24,12 @@ impl Budget {
     /// Asks for the memory of `count` things of `size` bytes each.
     pub(crate) fn reserve(&self, count: usize, size: usize) -> Result<()> {
         let values = (count as u64).saturating_mul(size as u64).div_ceil(4);
-        let limit = Loader::DECODE_LIMIT + Loader::DECODE_LIMIT_PER_BYTE * self.input_bytes.get();
-        check_limit("decoded values", add(&self.decoded, values), limit)
+        check_limit("decoded values", add(&self.decoded, values), self.limit())
+    }
+
+    /// The most values of four bytes that the load can ask for in all.
+    pub(crate) fn limit(&self) -> u64 {
+        Loader::DECODE_LIMIT + Loader::DECODE_LIMIT_PER_BYTE * self.input_bytes.get()
     }
 
     /// Asks for one more use of `mesh`, which takes no memory but must be posed and measured for baking.

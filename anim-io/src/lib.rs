@@ -11,6 +11,8 @@
 //! | Feature | Formats | Default |
 //! |---|---|---|
 //! | `bvh` | BVH motion capture | on |
+//! | `collada` | COLLADA 1.4 and 1.5 | on |
+//! | `fbx` | FBX, binary and ASCII | on |
 //! | `gltf` | glTF 2.0 and GLB | on |
 //! | `md3` | Quake III's MD3 | on |
 //!
@@ -21,11 +23,17 @@
     allow(unused, reason = "only the formats use the shared modules")
 )]
 
+#[cfg(any(feature = "collada", feature = "fbx"))]
+mod assembly;
 mod budget;
 #[cfg(feature = "bvh")]
 mod bvh;
+#[cfg(feature = "collada")]
+mod collada;
 mod decompose;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
 #[cfg(feature = "gltf")]
 mod gltf;

@@ -59,6 +59,8 @@ impl Loader {
     pub const DECODE_LIMIT_PER_BYTE: u64 = 16;
     /// The most vertex influences and morph deltas in a model, counting a mesh again for each node that uses it.
     pub const INSTANCE_LIMIT: u64 = 500_000_000;
+    /// How deep the nodes of an FBX or COLLADA file can be nested.
+    pub const DEPTH_LIMIT: u32 = 4096;
 
     /// How far baking may move a vertex, as a fraction of the model's size: see [`Model::with_tolerance`].
     #[must_use]
@@ -138,6 +140,10 @@ impl Loader {
             _ if crate::bvh::recognizes(bytes) => crate::bvh::read(bytes, &files::stem(file)),
             #[cfg(feature = "md3")]
             _ if crate::md3::recognizes(bytes) => crate::md3::read(bytes, &files::stem(file), &files, &budget),
+            #[cfg(feature = "fbx")]
+            _ if crate::fbx::recognizes(bytes) => crate::fbx::read(bytes, &files, &budget),
+            #[cfg(feature = "collada")]
+            _ if crate::collada::recognizes(bytes) => crate::collada::read(bytes, &files, &budget),
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
             _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
         };
@@ -167,6 +173,10 @@ impl Loader {
 
 fn formats() -> String {
     let names: &[&str] = &[
+        #[cfg(feature = "collada")]
+        "COLLADA",
+        #[cfg(feature = "fbx")]
+        "FBX",
         #[cfg(feature = "gltf")]
         "glTF, GLB",
         #[cfg(feature = "bvh")]

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use anim_gpu::{GpuError, GpuPart, Groups};
-use anim_graph::{AlphaMode, Material, Model, Sides};
+use anim_graph::{AlphaMode, Material, Model, Sides, SkinningMethod};
 
 use super::material::Materials;
 use super::pipeline::{Output, Program};
@@ -45,14 +45,20 @@ impl Figure {
         let gpu = &renderer.gpu;
         let mut materials = Materials::new(gpu);
         let groups = [&renderer.views.layout, gpu.palette_layout(), gpu.mesh_layout(), materials.layout()];
-        let source = gpu.wgsl(GROUPS) + include_str!("wgsl/figure.wgsl");
-        let program = Program::new(gpu.device(), &source, &groups, Some(Instance::LAYOUT));
+        let mut programs = HashMap::new();
+        for method in model.parts().iter().map(|part| part.mesh.skinning_method()) {
+            let source = || gpu.wgsl(GROUPS) + &skin_wgsl(method) + include_str!("wgsl/figure.wgsl");
+            programs
+                .entry(method)
+                .or_insert_with(|| Program::new(gpu.device(), &source(), &groups, Some(Instance::LAYOUT)));
+        }
         let mut pipelines = HashMap::new();
         let parts = GpuPart::upload(gpu, model.parts(), model.skins())?.into_iter().zip(model.parts());
         let surfaces = parts.filter(|(part, _)| part.index_count() > 0).map(|(part, source)| {
-            let material = &source.material;
-            let kind = (std::mem::discriminant(&material.alpha_mode), material.sides);
-            let pipelines = pipelines.entry(kind).or_insert_with(|| Pipelines::new(&program, material)).clone();
+            let (material, method) = (&source.material, source.mesh.skinning_method());
+            let kind = (std::mem::discriminant(&material.alpha_mode), material.sides, method);
+            let pipelines =
+                pipelines.entry(kind).or_insert_with(|| Pipelines::new(&programs[&method], material)).clone();
             Surface { part, material: materials.bind(material), pipelines }
         });
         Ok(Self { surfaces: surfaces.collect(), warnings: materials.into_warnings() })
@@ -62,6 +68,14 @@ impl Figure {
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
     }
+}
+
+fn skin_wgsl(method: SkinningMethod) -> String {
+    let function = match method {
+        SkinningMethod::Linear => "anim_mesh_skin",
+        SkinningMethod::DualQuaternion => "anim_mesh_skin_dual",
+    };
+    format!("fn skin(palette: AnimPalette, vertex: u32) -> AnimVertex {{ return {function}(palette, vertex); }}\n")
 }
 
 impl Pipelines {

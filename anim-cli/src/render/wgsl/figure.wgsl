@@ -1,4 +1,4 @@
-// Skinned surfaces. This follows the WGSL of `anim-gpu`.
+// Skinned surfaces. This follows the WGSL of `anim-gpu`, and a function `skin` that is one of its methods.
 
 struct Material {
     color: vec4f,
@@ -31,7 +31,7 @@ struct Pixel {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32, instance: Instance) -> Pixel {
-    let skinned = anim_mesh_skin(anim_mesh_palette(instance.index), number);
+    let skinned = skin(anim_mesh_palette(instance.index), number);
     let placed = anim_transform(mat3x4f(instance.row_x, instance.row_y, instance.row_z), skinned);
     let surface = anim_mesh_surface(number);
     let tint = select(instance.dye_and_shade.www, instance.dye_and_shade.xyz, all(surface.color.rgb > vec3f(0.5)));
