@@ -21,24 +21,25 @@ impl std::fmt::Display for ContentId {
 
 /// Builds a [`ContentId`]. Lengths are hashed too, so neighbouring fields cannot trade bytes.
 #[derive(Default)]
-pub(crate) struct Fingerprint(Xxh3Default);
+pub struct Fingerprint(Xxh3Default);
 
+#[allow(missing_docs, reason = "shared with the graph, not with users")]
 impl Fingerprint {
-    pub(crate) fn value(&mut self, value: impl NoUninit) -> &mut Self {
+    pub fn value(&mut self, value: impl NoUninit) -> &mut Self {
         self.0.update(bytemuck::bytes_of(&value));
         self
     }
 
-    pub(crate) fn slice(&mut self, values: &[impl NoUninit]) -> &mut Self {
+    pub fn slice(&mut self, values: &[impl NoUninit]) -> &mut Self {
         self.value(values.len() as u64).0.update(bytemuck::cast_slice(values));
         self
     }
 
-    pub(crate) fn id(&mut self, id: ContentId) -> &mut Self {
+    pub fn id(&mut self, id: ContentId) -> &mut Self {
         self.value(id.0)
     }
 
-    pub(crate) fn finish(&self) -> ContentId {
+    pub fn finish(&self) -> ContentId {
         ContentId(self.0.digest())
     }
 }

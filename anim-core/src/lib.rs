@@ -19,6 +19,7 @@ mod mask;
 mod material;
 mod mesh;
 mod model;
+mod motion;
 mod name;
 mod part;
 mod planes;
@@ -38,20 +39,25 @@ pub use glam;
 pub use bounds::Bounds;
 pub use channels::Channels;
 pub use clip::{
-    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, PoseKind, RawClip,
+    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Cycle, Datum, Marker, Playback, PoseKind, RawClip,
 };
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use id::ContentId;
+#[doc(hidden)]
+pub use id::Fingerprint;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
+#[doc(hidden)]
+pub use mask::{Shares, average_share};
 pub use material::{AlphaMode, EncodedImage, Filter, Material, Sides, Texture, Wrap};
 pub use mesh::{DeformedVertex, Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh, SkinningMethod};
 pub use model::{Model, ModelError, RawModel};
+pub use motion::{Motion, RootAxes, Twist};
 pub use name::{NameError, find_name};
 pub use part::Part;
-pub use pose::Pose;
+pub use pose::{MatrixCache, ModelSpaceScratch, Pose, PoseEditor};
 #[doc(hidden)]
 pub use prefetch::prefetch;
 pub use reach::Sweep;

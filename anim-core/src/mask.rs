@@ -6,6 +6,9 @@ use crate::{ContentId, Curve, Joint, NameError, Skeleton};
 
 mod morphs;
 mod pattern;
+mod shares;
+
+pub use shares::{Shares, average_share};
 
 /// Why a mask cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

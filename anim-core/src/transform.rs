@@ -3,6 +3,8 @@ use std::ops::{Add, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
 
+use crate::Keyable;
+
 /// A scale, then a rotation, then a translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -22,6 +24,16 @@ impl Transform {
     /// A translation alone.
     pub const fn from_translation(translation: Vec3) -> Self {
         Self { translation, ..Self::IDENTITY }
+    }
+
+    /// The transform `fraction` of the way to `other`, turning along the shorter arc.
+    #[must_use]
+    pub fn lerp(&self, other: &Self, fraction: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, fraction),
+            rotation: self.rotation.interpolate(other.rotation, fraction),
+            scale: self.scale.lerp(other.scale, fraction),
+        }
     }
 
     /// The same transform as a matrix.
@@ -137,9 +149,21 @@ impl JointMatrix {
     }
 
     /// The matrix that undoes this one, unless this one flattens space.
+    #[inline]
     pub fn inverse(&self) -> Option<Self> {
-        let matrix = self.to_mat4().as_dmat4();
-        Some(Self::from_mat4(matrix.try_inverse()?.as_mat4())).filter(Self::is_finite)
+        let [x, y, z] = self.axes().map(Vec3::as_dvec3);
+        let (scale, origin) = (x.dot(y.cross(z)).recip(), self.translation().as_dvec3());
+        let row = |normal: DVec3| ((normal.extend(-normal.dot(origin))) * scale).as_vec4().to_array();
+        Some(Self([row(y.cross(z)), row(z.cross(x)), row(x.cross(y))])).filter(Self::is_finite)
+    }
+
+    /// `rotation` about the axis that this matrix takes its own to. A mirror reverses it.
+    #[inline]
+    pub(crate) fn turn_seen_through(&self, rotation: Quat) -> Quat {
+        let ([x, y, z], axis) = (self.axes(), self.transform_vector(rotation.xyz()));
+        let length = (rotation.xyz().length_squared() / axis.length_squared()).sqrt();
+        let length = if length.is_finite() { length.copysign(x.dot(y.cross(z))) } else { 0.0 };
+        Quat::from_vec4((axis * length).extend(rotation.w))
     }
 
     /// Whether no entry is NaN or infinite.

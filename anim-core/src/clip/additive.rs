@@ -5,12 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::id::Fingerprint;
+use crate::pose::LEAST_SCALE;
 use crate::{Channel, Clip, ClipError, Kernels, Pose, PoseKind, RawClip, Ticks, Track, TrackError};
-
-/// An additive clip is baked from a baked one. This keeps the second error small beside the first.
-const TOLERANCE_SHARE: f32 = 0.25;
-/// A reference scale below this has no ratio to any other.
-const LEAST_SCALE: f32 = 1e-6;
 
 impl Clip {
     /// This clip as a difference from its own first frame. It keeps its markers.
@@ -45,8 +41,7 @@ impl Clip {
             let named = |error| ClipError::Track { clip: clip(), target: target.describe(self.skeleton()), error };
             subtract(channel, reference).map_err(named)?;
         }
-        let tolerance = self.keys.tolerance.scaled(TOLERANCE_SHARE);
-        Self::bake_as(fingerprint.id(self.keys.id).finish(), &raw, &tolerance, reference)
+        self.rebake(fingerprint.id(self.keys.id).finish(), &raw, reference)
     }
 
     fn rest_channels(&self) -> impl Iterator<Item = Channel> {

@@ -58,6 +58,17 @@ impl Marker {
         Ok(Self { name: name.into(), start: start.into_ticks()?, end: end.into_ticks()?, payload: BTreeMap::new() })
     }
 
+    /// An instant at which foot number `foot` lands. Clips that have these keep in step by them: number the left foot
+    /// 0 and the right 1 in all. The number is in the payload, under `foot`.
+    pub fn footfall(name: impl Into<String>, foot: u8, time: impl IntoTicks) -> Result<Self, TimeError> {
+        Ok(Self::instant(name, time)?.with("foot", u32::from(foot)))
+    }
+
+    /// The foot that lands, if it is a [footfall](Self::footfall).
+    pub fn foot(&self) -> Option<u8> {
+        self.number("foot").filter(|_| !self.is_range()).map(|foot| foot as u8)
+    }
+
     /// The marker with `value` under `key` in its payload.
     #[must_use]
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Datum>) -> Self {

@@ -1,19 +1,25 @@
 mod additive;
+mod cycle;
 mod marker;
+mod range;
 mod raw;
 pub(crate) mod rows;
 mod set;
 mod settings;
+mod travel;
 mod unbake;
 
 use std::sync::Arc;
 
+use cycle::Beat;
+pub use cycle::Cycle;
 pub use marker::{Cue, CueKind, Datum, Marker};
 pub use raw::{Channel, ClipError, PoseKind, RawClip};
 pub(crate) use raw::{Property, Target, with_track};
 use rows::Rows;
 pub use set::ClipSet;
 pub use settings::{ClipSettings, Playback};
+use travel::Travel;
 
 use crate::id::Fingerprint;
 use crate::reach::{AnchorPath, Envelope};
@@ -31,6 +37,15 @@ pub struct Clip {
     /// None for the defaults.
     settings: Option<Box<ClipSettings>>,
     pub(crate) keys: Arc<Keys>,
+    /// Worked out from the settings and the markers.
+    travel: Option<Box<Travel>>,
+    beats: Box<[Beat]>,
+}
+
+impl PartialEq for Clip {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
 }
 
 /// All of a clip that a copy with other markers or settings shares.
@@ -54,6 +69,11 @@ impl Clip {
     pub fn bake(raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
         let skeleton = tolerance.skeleton();
         Self::bake_as(raw.fingerprint().id(skeleton.id()).finish(), raw, tolerance, skeleton.rest())
+    }
+
+    /// Bakes tracks that were made from this clip's, finely enough that the second error is small beside the first.
+    fn rebake(&self, id: ContentId, raw: &RawClip, onto: &Pose) -> Result<Arc<Self>, ClipError> {
+        Self::bake_as(id, raw, &self.keys.tolerance.scaled(0.25), onto)
     }
 
     /// The tolerance of an additive clip holds when it is added to `onto`, or to the rest pose.
@@ -102,7 +122,9 @@ impl Clip {
         }
         let settings = (*settings != ClipSettings::DEFAULT).then(|| Box::new(settings.clone()));
         settings.iter().for_each(|settings| settings.add_to(&mut fingerprint));
-        Ok(Arc::new(Self { id: fingerprint.id(keys.id).finish(), duration, cues, settings, keys }))
+        let id = fingerprint.id(keys.id).finish();
+        let clip = Self { id, duration, cues, settings, keys, travel: None, beats: Box::default() };
+        Ok(Arc::new(Self { travel: Travel::of(&clip), beats: cycle::beats(&clip), ..clip }))
     }
 
     fn owned_markers(&self) -> impl Iterator<Item = Marker> {
@@ -176,7 +198,9 @@ impl Clip {
             .iter()
             .map(|settings| size_of::<ClipSettings>() + settings.next.as_ref().map_or(0, String::len));
         let fixed = 2 * COUNTS + size_of::<Self>() + size_of::<Keys>() + size_of_val(&*self.cues);
+        let derived = self.travel.as_ref().map_or(0, |travel| travel.bytes()) + size_of_val(&*self.beats);
         fixed
+            + derived
             + name.len()
             + rows.heap_bytes()
             + path.heap_bytes()

@@ -1,7 +1,9 @@
 use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
-use crate::{Channels, ClipSettings, Curve, Joint, Marker, NameError, Pose, Skeleton, Ticks, Track, TrackError};
+use crate::{
+    Channels, ClipSettings, Curve, Joint, Marker, NameError, Pose, Skeleton, Ticks, TimeError, Track, TrackError,
+};
 
 /// A track and what it drives. Joint tracks are in local space.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,6 +136,12 @@ pub enum ClipError {
     Marker { clip: String, marker: String, start: Ticks, end: Ticks, duration: Ticks },
     #[error("clip `{clip}`: `{key}` of the marker `{marker}` is not finite")]
     Payload { clip: String, marker: String, key: String },
+    #[error(
+        "a range of clip `{clip}` must have some length and lie within its {duration}, but is from {start} to {end}"
+    )]
+    Range { clip: String, start: Ticks, end: Ticks, duration: Ticks },
+    #[error(transparent)]
+    Time(#[from] TimeError),
     #[error("clip `{clip}`: {fault}")]
     Settings { clip: String, fault: String },
     #[error("clip `{clip}` names a clip to play next, but {error}")]

@@ -1,6 +1,8 @@
 use super::set::plain;
+use glam::Vec3;
+
 use crate::id::Fingerprint;
-use crate::{ClipError, Joint, Skeleton, Ticks};
+use crate::{ClipError, Joint, RootAxes, Skeleton, Ticks};
 
 /// What a clip does at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +31,11 @@ pub struct ClipSettings {
     pub blend_duration: Ticks,
     /// The joint whose motion should move the character, not its pose.
     pub root_motion: Option<Joint>,
-    /// What that motion's translation is multiplied by.
+    /// Which parts of that joint's motion do.
+    pub root_axes: RootAxes,
+    /// How fast a clip that walks on the spot carries the character, each second.
+    pub ground_velocity: Vec3,
+    /// What the distance that the clip carries the character is multiplied by.
     pub velocity_scale: f32,
 }
 
@@ -42,6 +48,8 @@ impl ClipSettings {
         is_blocking: false,
         blend_duration: Ticks::frames(1, 5),
         root_motion: None,
+        root_axes: RootAxes::GROUND,
+        ground_velocity: Vec3::ZERO,
         velocity_scale: 1.0,
     };
 
@@ -62,6 +70,8 @@ impl ClipSettings {
             format!("its blend duration of {} is negative", self.blend_duration)
         } else if !self.velocity_scale.is_finite() {
             format!("its velocity scale of {} is not finite", self.velocity_scale)
+        } else if !self.ground_velocity.is_finite() {
+            format!("its ground velocity of {} is not finite", self.ground_velocity)
         } else if self.root_motion.is_some_and(|joint| joint.index() >= skeleton.joints().len()) {
             "its root motion is on a joint that the skeleton does not have".into()
         } else {
@@ -71,9 +81,22 @@ impl ClipSettings {
     }
 
     pub(super) fn add_to(&self, fingerprint: &mut Fingerprint) {
-        let Self { playback, loop_start, next, is_blocking, blend_duration, root_motion, velocity_scale } = self;
+        let Self {
+            playback,
+            loop_start,
+            next,
+            is_blocking,
+            blend_duration,
+            root_motion,
+            root_axes,
+            ground_velocity,
+            velocity_scale,
+        } = self;
         fingerprint.value([*playback as u8, u8::from(*is_blocking), u8::from(next.is_some())]);
         fingerprint.value(*loop_start).value(*blend_duration).slice(root_motion.as_slice()).value(*velocity_scale);
+        fingerprint
+            .value([root_axes.along.bitmask(), root_axes.yaw.map_or(u32::MAX, |axis| axis as u32)])
+            .value(*ground_velocity);
         fingerprint.slice(next.as_deref().unwrap_or_default().as_bytes());
     }
 }

@@ -1,24 +1,38 @@
 use std::collections::BTreeMap;
 use std::convert::identity;
+use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
 use super::rows::{Groups, project_constant, unproject};
 use crate::planes::{LANES, Plane, read_lane};
-use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Track};
+use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Ticks, Track};
 
 impl Clip {
     /// The clip as editable tracks: a key for each row of whatever moves, and one key for whatever else is not at rest.
     pub fn to_raw(&self) -> RawClip {
+        self.to_raw_between(-Ticks::MAX, Ticks::MAX)
+    }
+
+    /// With only the rows that matter from `start` to `end`.
+    pub(super) fn to_raw_between(&self, start: Ticks, end: Ticks) -> RawClip {
         let (rows, base) = (&self.keys.rows, self.base());
+        let first = if start > Ticks::ZERO { rows.axis.locate(start).before } else { 0 };
+        let kept = &(first..rows.axis.locate(end).after + 1);
         let joints = self.skeleton().joints().len();
-        let rotations =
-            self.tracks(&rows.rotations, &base.rotations, joints, project_constant, unproject, Quat::from_array);
+        let rotations = self.tracks(
+            &rows.rotations,
+            &base.rotations,
+            (joints, kept),
+            project_constant,
+            unproject,
+            Quat::from_array,
+        );
         let translations =
-            self.tracks(&rows.translations, &base.translations, joints, identity, Vec3::from, Vec3::from);
-        let scales = self.tracks(&rows.scales, &base.scales, joints, identity, Vec3::from, Vec3::from);
+            self.tracks(&rows.translations, &base.translations, (joints, kept), identity, Vec3::from, Vec3::from);
+        let scales = self.tracks(&rows.scales, &base.scales, (joints, kept), identity, Vec3::from, Vec3::from);
         let only = |[value]: [f32; 1]| value;
-        let curves = self.tracks(&rows.curves, &base.curves, base.curves().len(), identity, only, only);
+        let curves = self.tracks(&rows.curves, &base.curves, (base.curves().len(), kept), identity, only, only);
         let channels = (rotations.map(|(index, track)| Channel::Rotation(Joint(index), track)))
             .chain(translations.map(|(index, track)| Channel::Translation(Joint(index), track)))
             .chain(scales.map(|(index, track)| Channel::Scale(Joint(index), track)))
@@ -36,14 +50,14 @@ impl Clip {
         &self,
         groups: &Groups<N, P>,
         base: &[[Plane; P]],
-        count: usize,
+        (count, kept): (usize, &Range<usize>),
         to_row: impl Fn([f32; P]) -> [f32; N],
         from_row: impl Fn([f32; N]) -> T,
         from_pose: impl Fn([f32; P]) -> T,
     ) -> impl Iterator<Item = (u16, Track<T>)> {
         const CHECKED: &str = "baking checked these keys";
         let axis = self.keys.rows.axis;
-        let times = KeyTimes::new(axis.times()).expect(CHECKED);
+        let times = KeyTimes::new(kept.clone().map(|row| axis.time(row))).expect(CHECKED);
         let lanes = |block: u16| (usize::from(block) * LANES..count).take(LANES).enumerate();
         let mut tracks = Vec::new();
         let mut constants = Vec::new();
@@ -52,7 +66,7 @@ impl Clip {
                 let decode = |row| group.decode(self.keys.rows.row(row), lane);
                 if group.moves(lane) {
                     let new = if axis.is_stepped() { Track::step } else { Track::linear };
-                    let values = (0..axis.rows()).map(decode).map(&from_row).collect();
+                    let values = kept.clone().map(decode).map(&from_row).collect();
                     tracks.push((index as u16, new(times.clone(), values).expect(CHECKED)));
                 } else if decode(0) != to_row(read_lane(base, index)) {
                     constants.push((index, from_row(decode(0))));

@@ -97,6 +97,8 @@ pub enum Axis {
 }
 
 impl Axis {
+    pub(crate) const ALL: [Self; 6] = [Self::X, Self::NegX, Self::Y, Self::NegY, Self::Z, Self::NegZ];
+
     /// The unit vector that points this way.
     pub const fn vector(self) -> Vec3 {
         [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z][self as usize]

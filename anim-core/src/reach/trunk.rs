@@ -82,6 +82,10 @@ impl Trunk {
         trunk
     }
 
+    pub(crate) fn anchor_joint(&self) -> Option<Joint> {
+        self.chain.last().map(|&(joint, _)| joint)
+    }
+
     /// The reach of points that are within a radius of a joint in its own space, and can morph a further distance.
     pub(crate) fn reach_of(&self, points: impl Iterator<Item = (Joint, f32, f32)>) -> Reach {
         points.fold(Reach::default(), |reach, (joint, radius, morphs)| {

@@ -1,4 +1,11 @@
+mod algebra;
+mod editor;
+mod model_space;
+
+pub(crate) use algebra::LEAST_SCALE;
+pub use editor::{MatrixCache, PoseEditor};
 use glam::{Quat, Vec3};
+pub use model_space::ModelSpaceScratch;
 
 use crate::id::Fingerprint;
 use crate::planes::{LANES, Plane, Planes, read_lane};

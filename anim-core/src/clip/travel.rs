@@ -1,0 +1,125 @@
+//! Where a clip takes its character.
+
+use glam::{DQuat, DVec3, Quat, Vec3};
+
+use crate::{Clip, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Ticks, Transform};
+
+/// Keys at 24, 30, 40, 60 and 120 Hz all fall on this grid.
+const SPACING: Ticks = Ticks::frames(1, 120);
+/// Over an hour at that spacing. Longer clips get a wider one.
+const MOST_INTERVALS: i64 = 1 << 19;
+
+/// The part of a root joint's path that moves the character, at evenly spaced times.
+///
+/// The pose is given back exactly what this takes from it, so the spacing limits only how the two share the motion.
+#[derive(Debug)]
+pub(crate) struct Travel {
+    joint: Joint,
+    /// Where the joint is at time zero, which is what the character turns about.
+    pivot: DVec3,
+    intervals_per_tick: f64,
+    places: Box<[(Vec3, Quat)]>,
+}
+
+impl Travel {
+    pub(super) fn of(clip: &Clip) -> Option<Box<Self>> {
+        let (joint, axes) =
+            (clip.settings().root_motion.filter(|_| clip.kind() == PoseKind::Whole)?, clip.settings().root_axes);
+        let mut lineage: Vec<_> = clip.skeleton().lineage(joint).collect();
+        lineage.reverse();
+        let (kernels, mut pose) = (Kernels::detect(), Pose::default());
+        let mut place_at = |time| {
+            kernels.sample(clip, time, &mut pose);
+            let model = lineage.iter().fold(JointMatrix::IDENTITY, |above, &it| above * pose.local(it).to_matrix());
+            (model.translation(), lineage.iter().fold(Quat::IDENTITY, |above, &it| above * pose.local(it).rotation))
+        };
+        let (pivot, facing) = place_at(Ticks::ZERO);
+        let ticks = clip.duration().count().max(1);
+        let intervals = ((ticks - 1) / SPACING.count() + 1).min(MOST_INTERVALS);
+        let mut heading = Quat::IDENTITY;
+        let place = |row| {
+            let (position, rotation) = place_at(Ticks::new((i128::from(ticks) * row / i128::from(intervals)) as i64));
+            heading =
+                axes.yaw.and_then(|up| twist(rotation * facing.conjugate(), up.vector(), heading)).unwrap_or(heading);
+            let shift = Vec3::select(axes.along, position - pivot, Vec3::ZERO);
+            (if shift.is_finite() { shift } else { Vec3::ZERO }, heading)
+        };
+        Some(Box::new(Self {
+            joint,
+            pivot: if pivot.is_finite() { pivot.as_dvec3() } else { DVec3::ZERO },
+            intervals_per_tick: intervals as f64 / ticks as f64,
+            places: (0..=intervals.into()).map(place).collect(),
+        }))
+    }
+
+    /// From the clip's start to `time`.
+    #[inline]
+    fn at(&self, time: Ticks) -> Motion {
+        let position = time.count().max(0) as f64 * self.intervals_per_tick;
+        let row = (position as usize).min(self.places.len() - 2);
+        let (fraction, (from, to)) = ((position - row as f64).min(1.0), (self.places[row], self.places[row + 1]));
+        let shift = from.0.as_dvec3().lerp(to.0.as_dvec3(), fraction);
+        if (from.1, to.1) == (Quat::IDENTITY, Quat::IDENTITY) {
+            return Motion { translation: shift, rotation: DQuat::IDENTITY };
+        }
+        let rotation = (from.1.as_dquat() * (1.0 - fraction) + to.1.as_dquat() * fraction).normalize();
+        Motion { translation: self.pivot + shift - rotation * self.pivot, rotation }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.places)
+    }
+}
+
+/// The part of `rotation` about `up`, with the sign that is nearer `before`. Upside down, there is none to speak of.
+fn twist(rotation: Quat, up: Vec3, before: Quat) -> Option<Quat> {
+    let twist = Quat::from_vec4((up * rotation.xyz().dot(up)).extend(rotation.w)).as_dquat();
+    let sign = 1.0_f64.copysign(twist.dot(before.as_dquat()));
+    (twist.length_squared() > 0.01).then(|| (twist * sign).normalize().as_quat())
+}
+
+impl Clip {
+    /// Whether its [settings](Self::settings) have it move the character.
+    #[inline]
+    pub fn travels(&self) -> bool {
+        self.travel.is_some() || (self.settings().ground_velocity != Vec3::ZERO && self.kind() == PoseKind::Whole)
+    }
+
+    /// How the character moves as the clip goes straight from one of its times to another, in either direction.
+    #[inline]
+    pub fn motion(&self, from: Ticks, to: Ticks) -> Motion {
+        let settings = self.settings();
+        let at = |time: Ticks| {
+            let Motion { translation, rotation } = self.travel.as_ref().map_or(Motion::NONE, |travel| travel.at(time));
+            let translation = translation + settings.ground_velocity.as_dvec3() * time.seconds();
+            Motion { translation: translation * f64::from(settings.velocity_scale), rotation }
+        };
+        at(from).inverse().then(at(to))
+    }
+
+    /// Whether [`pin`](Self::pin) has anything to do.
+    #[inline]
+    pub fn has_root_motion(&self) -> bool {
+        self.travel.is_some()
+    }
+
+    /// Takes out of `pose`, which is this clip's at `time`, what its root joint gives to [`motion`](Self::motion).
+    pub fn pin(&self, time: Ticks, pose: &mut Pose) {
+        let Some(travel) = &self.travel else { return };
+        let (back, local) = (travel.at(time).inverse(), pose.local(travel.joint));
+        let Some(parent) = self.skeleton().parent(travel.joint) else {
+            let translation = (back.translation + back.rotation * local.translation.as_dvec3()).as_vec3();
+            return pose.set_local(
+                travel.joint,
+                Transform { translation, rotation: back.rotation() * local.rotation, ..local },
+            );
+        };
+        let lineage = self.skeleton().lineage(parent);
+        let above = lineage.fold(JointMatrix::IDENTITY, |below, joint| pose.local(joint).to_matrix() * below);
+        let Some(into_parent) = above.inverse() else { return };
+        let position = above.transform_point(local.translation).as_dvec3();
+        let translation = into_parent.transform_point((back.translation + back.rotation * position).as_vec3());
+        let rotation = into_parent.turn_seen_through(back.rotation()) * local.rotation;
+        pose.set_local(travel.joint, Transform { translation, rotation: rotation.normalized(), ..local });
+    }
+}
