@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::{
     Bounds, Clip, ClipError, ClipSet, Coordinates, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose,
-    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance, bake,
+    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
 };
 
 /// What one file holds, before its clips are baked.
@@ -23,12 +23,12 @@ pub struct RawModel {
 }
 
 impl RawModel {
-    /// Checks that its skins, parts and tracks refer only to what it has. Baking does so too.
+    /// Checks that its skins, parts and clips are each sound, and fit its skeleton. Baking does so too.
     pub fn check(&self) -> Result<(), ModelError> {
         check(self)?;
         self.parts.iter().try_for_each(|part| part.check_against(&self.skins[part.skin]))?;
         let check_clip = |(index, clip): (_, &RawClip)| {
-            bake::checked_channels(clip, &self.skeleton).map(drop).map_err(|error| ModelError::Clip { index, error })
+            clip.check(&self.skeleton).map_err(|error| ModelError::Clip { index, error })
         };
         self.clips.iter().enumerate().try_for_each(check_clip)
     }

@@ -27,6 +27,12 @@ impl Budget {
         check_limit("decoded values", add(&self.decoded, values), self.limit())
     }
 
+    /// What can still be reserved, for a decoder that finds its own sizes.
+    #[cfg(feature = "draco")]
+    pub(crate) fn bytes_left(&self) -> u64 {
+        4 * self.limit().saturating_sub(self.decoded.get())
+    }
+
     /// The most values of four bytes that the load can ask for in all.
     pub(crate) fn limit(&self) -> u64 {
         Loader::DECODE_LIMIT + Loader::DECODE_LIMIT_PER_BYTE * self.input_bytes.get()

@@ -27,7 +27,7 @@ pub(crate) struct LinkedFiles<'a> {
     policy: PathPolicy,
     /// If not, a reader leaves textures out, and does not warn of them.
     pub(crate) wants_images: bool,
-    budget: &'a Budget,
+    pub(crate) budget: &'a Budget,
     loaded: RefCell<HashMap<PathBuf, Rc<Vec<u8>>>>,
 }
 

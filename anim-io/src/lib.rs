@@ -14,6 +14,7 @@
 //! | `collada` | COLLADA 1.4 and 1.5 | on |
 //! | `fbx` | FBX, binary and ASCII | on |
 //! | `gltf` | glTF 2.0 and GLB | on |
+//! | `draco`, `meshopt` | Compressed glTF, with no C++ | on |
 //! | `md3` | Quake III's MD3 | on |
 //!
 //! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.

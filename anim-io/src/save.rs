@@ -68,10 +68,19 @@ enum Writer {
 }
 
 impl Format {
+    /// BVH motion capture: a skeleton and one clip.
+    #[cfg(feature = "bvh")]
+    pub const BVH: Self = Self { extension: "bvh", writer: Writer::Raw(crate::bvh::write) };
+    /// Binary glTF 2.0, in metres with Y up.
+    #[cfg(feature = "gltf")]
+    pub const GLB: Self = Self { extension: "glb", writer: Writer::Raw(crate::gltf::write) };
+
     /// Every format.
     pub const ALL: &[Self] = &[
         #[cfg(feature = "bvh")]
-        Self { extension: "bvh", writer: Writer::Raw(crate::bvh::write) },
+        Self::BVH,
+        #[cfg(feature = "gltf")]
+        Self::GLB,
     ];
 
     /// The format that the extension of `path` names, in any letter case.

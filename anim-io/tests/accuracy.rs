@@ -87,8 +87,8 @@ fn checked(path: &Path) -> (Model, f32) {
 #[ignore = "needs ../shared/corpus"]
 fn every_corpus_clip_is_within_its_tolerance() {
     let mut paths = models_under(corpus());
-    // The first needs a decompressor, and the second has a test of its own.
-    paths.retain(|path| !path.ends_with("RobotExpressive-meshopt.glb") && !path.ends_with(BENCHMARK));
+    // It has a test of its own.
+    paths.retain(|path| !path.ends_with(BENCHMARK));
     assert!(!paths.is_empty(), "the corpus is missing");
     for path in paths {
         let (model, worst) = checked(&path);

@@ -1,5 +1,6 @@
 //! The `anim` command, run as a user runs it.
 
+mod convert;
 mod crowd;
 mod crowd_picture;
 mod model;

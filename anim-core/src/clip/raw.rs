@@ -166,6 +166,14 @@ impl RawClip {
         ends.fold(self.duration.max(Ticks::ZERO), Ticks::max)
     }
 
+    /// Checks all that baking does.
+    pub(crate) fn check(&self, skeleton: &Skeleton) -> Result<(), ClipError> {
+        crate::bake::checked_channels(self, skeleton)?;
+        let end = self.end();
+        self.settings.check(&self.name, end, skeleton)?;
+        self.markers.iter().try_for_each(|marker| marker.check(&self.name, end))
+    }
+
     /// Its channels in the order of their targets.
     pub(crate) fn sorted_channels(&self) -> Vec<&Channel> {
         let mut channels: Vec<_> = self.channels.iter().collect();

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Buffer, BufferView, Document, Index};
+use super::schema::{Buffer, BufferView, Document, Index, Whole};
 use crate::error::{Locate, Result, invalid, unsupported};
 use crate::files::LinkedFiles;
 
@@ -16,6 +16,9 @@ pub(super) struct Buffers<'a> {
     binary_chunk: Option<&'a [u8]>,
     pub(super) files: &'a LinkedFiles<'a>,
     loaded: Vec<OnceCell<Rc<Vec<u8>>>>,
+    /// For each view that is compressed.
+    #[cfg(feature = "meshopt")]
+    decoded: Vec<OnceCell<Vec<u8>>>,
 }
 
 pub(super) struct View<'a> {
@@ -26,19 +29,39 @@ pub(super) struct View<'a> {
 
 impl<'a> Buffers<'a> {
     pub(super) fn new(document: &'a Document, binary_chunk: Option<&'a [u8]>, files: &'a LinkedFiles<'a>) -> Self {
-        Self { document, binary_chunk, files, loaded: vec![OnceCell::new(); document.buffers.len()] }
+        Self {
+            document,
+            binary_chunk,
+            files,
+            loaded: vec![OnceCell::new(); document.buffers.len()],
+            #[cfg(feature = "meshopt")]
+            decoded: vec![OnceCell::new(); document.buffer_views.len()],
+        }
     }
 
     pub(super) fn view(&self, index: Index<BufferView>) -> Result<View<'_>> {
         let view = index.find(&self.document.buffer_views)?;
-        let buffer = self.buffer(view.buffer).via(index)?;
-        let (offset, length) = (view.byte_offset.get(), view.byte_length.get());
-        let Some(bytes) = buffer.get(offset..).and_then(|rest| rest.get(..length)) else {
-            let (name, size) = (view.buffer, buffer.len());
-            return Err(invalid(format!("{length} bytes from byte {offset} do not fit the {size} of {name}")))
-                .at(index);
-        };
-        Ok(View { bytes, stride: Some(view.byte_stride.get()).filter(|&stride| stride > 0) })
+        let stride = Some(view.byte_stride.get()).filter(|&stride| stride > 0);
+        #[cfg(feature = "meshopt")]
+        if let Some(stream) = &view.extensions.meshopt {
+            let cell = &self.decoded[index.get()];
+            if let Some(bytes) = cell.get() {
+                return Ok(View { bytes, stride });
+            }
+            let compressed = self.span(index, stream.buffer, stream.byte_offset, stream.byte_length)?;
+            let bytes = super::meshopt::decode(stream, compressed, self.files.budget).at(index)?;
+            return Ok(View { bytes: cell.get_or_init(|| bytes), stride });
+        }
+        Ok(View { bytes: self.span(index, view.buffer, view.byte_offset, view.byte_length)?, stride })
+    }
+
+    /// The part of a buffer that `view` asks for.
+    fn span(&self, view: Index<BufferView>, index: Index<Buffer>, offset: Whole, length: Whole) -> Result<&[u8]> {
+        let (buffer, offset, length) = (self.buffer(index).via(view)?, offset.get(), length.get());
+        let bytes = buffer.get(offset..).and_then(|rest| rest.get(..length));
+        let misfit =
+            || invalid(format!("{length} bytes from byte {offset} do not fit the {} of {index}", buffer.len()));
+        bytes.ok_or_else(misfit).at(view)
     }
 
     fn buffer(&self, index: Index<Buffer>) -> Result<&[u8]> {

@@ -1,4 +1,4 @@
-//! From a file's bytes to its document: the GLB wrapper, the JSON and the version.
+//! Between a file's bytes and its document: the GLB wrapper, the JSON and the version.
 
 use serde::Deserialize;
 
@@ -13,13 +13,13 @@ pub(crate) fn recognizes(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || without_byte_order_mark(bytes).trim_ascii_start().starts_with(b"{")
 }
 
-/// The document, and the binary chunk of a GLB that has one.
-pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
+/// The JSON, and the binary chunk of a GLB that has one.
+pub(super) fn open(bytes: &[u8]) -> Result<(&str, Option<&[u8]>)> {
     let (json, binary) = if bytes.starts_with(MAGIC) { split_glb(bytes)? } else { (bytes, None) };
     let text = str::from_utf8(without_byte_order_mark(json))
         .map_err(|error| invalid(format!("the JSON is not UTF-8 text: {error}")))?;
     // Some writers pad a GLB's JSON with zeros where spaces belong.
-    Ok((parse(text.trim_end_matches('\0'))?, binary))
+    Ok((text.trim_end_matches('\0'), binary))
 }
 
 fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
@@ -51,13 +51,28 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((json.ok_or_else(|| invalid("the GLB has no JSON chunk"))?, binary))
 }
 
+/// A GLB of `json` and `binary`, whose length is a multiple of four, unless it would be too long.
+pub(super) fn wrap(json: String, binary: &[u8]) -> Option<Vec<u8>> {
+    let mut json = json.into_bytes();
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let chunks = [(JSON_CHUNK, &json[..]), (BINARY_CHUNK, binary)].into_iter().filter(|(_, data)| !data.is_empty());
+    let length = u32::try_from(12 + chunks.clone().map(|(_, data)| 8 + data.len()).sum::<usize>()).ok()?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    bytes.extend([MAGIC, &2_u32.to_le_bytes(), &length.to_le_bytes()].concat());
+    for (kind, data) in chunks {
+        bytes.extend([data.len() as u32, kind].map(u32::to_le_bytes).as_flattened());
+        bytes.extend(data);
+    }
+    Some(bytes)
+}
+
 /// The first `N` words of `bytes`, and what follows them.
 fn words<const N: usize>(bytes: &[u8]) -> Option<([u32; N], &[u8])> {
     let words: &[[u8; 4]; N] = bytes.as_chunks().0.first_chunk()?;
     Some((words.map(u32::from_le_bytes), &bytes[4 * N..]))
 }
 
-fn parse(text: &str) -> Result<Document> {
+pub(super) fn parse(text: &str) -> Result<Document> {
     let document: Document = serde_json::from_str(text).or_else(|error| explain(text, error))?;
     check_version(&document.asset)?;
     Ok(document)

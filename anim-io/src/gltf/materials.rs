@@ -25,9 +25,6 @@ impl Materials {
         }
         let source = index.find(&reader.document.materials)?;
         let base_color = source.pbr_metallic_roughness.base_color_factor.map_or(Vec4::ONE, Vec4::from);
-        if !base_color.is_finite() {
-            return Err(invalid("the base colour is not finite")).at(index);
-        }
         let info = source.pbr_metallic_roughness.base_color_texture.as_ref();
         let texture = info.filter(|_| reader.accessors.buffers.files.wants_images).and_then(|info| {
             let texture = self.texture(reader, info).via("pbrMetallicRoughness.baseColorTexture").at(index);
@@ -58,7 +55,7 @@ impl Materials {
             let image = image(reader, source);
             or_warn(reader, image)
         });
-        let filter = if mag_filter.0 == 9728 { Filter::Nearest } else { Filter::Linear };
+        let filter = if mag_filter.0 == TextureSampler::NEAREST { Filter::Nearest } else { Filter::Linear };
         Ok(image.clone().map(|image| Texture { image, uv_set, transform, wrap: [wrap_s, wrap_t].map(wrap), filter }))
     }
 }
@@ -82,8 +79,8 @@ fn placement(info: &TextureInfo) -> Result<(usize, Affine2)> {
 
 fn wrap(Whole(code): Whole) -> Wrap {
     match code {
-        33071 => Wrap::Clamp,
-        33648 => Wrap::Mirror,
+        TextureSampler::CLAMP => Wrap::Clamp,
+        TextureSampler::MIRROR => Wrap::Mirror,
         _ => Wrap::Repeat,
     }
 }

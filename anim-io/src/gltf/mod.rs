@@ -4,8 +4,14 @@ mod accessor;
 mod animation;
 mod buffers;
 mod container;
+mod curves;
+#[cfg(feature = "draco")]
+mod draco;
+mod export;
 mod extensions;
 mod materials;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod morph;
 mod parts;
 mod primitive;
@@ -18,6 +24,7 @@ use accessor::Accessors;
 use anim_core::{Coordinates, RawModel};
 use buffers::Buffers;
 pub(crate) use container::recognizes;
+pub(crate) use export::write;
 use rig::Rig;
 use scene::Scene;
 use schema::Document;
@@ -35,17 +42,19 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(bytes: &[u8], files: &LinkedFiles<'_>, budget: &Budget) -> Result<RawModel> {
-    let (document, binary_chunk) = container::open(bytes)?;
+    let (json, binary_chunk) = container::open(bytes)?;
+    let document = container::parse(json)?;
     extensions::check_required(&document)?;
     let accessors = Accessors::new(&document, Buffers::new(&document, binary_chunk, files), budget);
     let mut reader = Reader { document: &document, accessors, budget, warnings: Vec::new() };
 
     let scene = Scene::select(&document)?;
-    let rig = Rig::read(&mut reader, &scene)?;
+    let rig = Rig::read(&mut reader, &scene, json)?;
     let mut skins = skins::read(&reader, &scene, &rig)?;
     let (parts, rigid_skin) = parts::read(&mut reader, &scene, &rig)?;
     skins.extend(rigid_skin);
     let clips = animation::read(&mut reader, &rig)?;
+    reader.warnings.extend(extensions::unread(&document, files.wants_images));
     let coordinates = Coordinates::METRES_Y_UP;
     Ok(RawModel { skeleton: rig.skeleton, skins, parts, clips, coordinates, warnings: reader.warnings })
 }

@@ -2,6 +2,7 @@ use anim_core::{MorphDelta, MorphTarget, RawMesh};
 use glam::Vec3;
 
 use super::Reader;
+use super::accessor::check_vertex_count;
 use super::schema::{Attributes, Mesh, Primitive};
 use crate::error::{Locate, Result};
 
@@ -46,7 +47,8 @@ fn deltas(
     // A change to an attribute that the mesh lacks has nothing to add to.
     for (name, vertices, field) in fields.into_iter().filter(|&(_, vertices, _)| vertices > 0) {
         let Some(&index) = attributes.get(name) else { continue };
-        reader.accessors.check_vertex_count(index, vertices).via(name)?;
+        let accessor = index.find(&reader.document.accessors).via(name)?;
+        check_vertex_count(accessor.count.get(), vertices).at(index).via(name)?;
         let changes = reader.accessors.nonzero_vectors(index).via(name)?;
         reader.budget.reserve(changes.len(), size_of::<MorphDelta>())?;
         for (vertex, change) in changes {

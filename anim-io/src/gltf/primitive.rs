@@ -6,14 +6,25 @@ use std::sync::Arc;
 use anim_core::{Influence, Mesh, RawMesh};
 use glam::{Vec3, Vec4};
 
-use super::accessor::Number;
-use super::schema::{Accessor, ElementType, Index, Mode, Primitive};
+use super::accessor::{Number, check_vertex_count};
+#[cfg(feature = "draco")]
+use super::draco::Draco;
+use super::schema::{ElementType, Mode, Primitive};
 use super::{Reader, morph};
 use crate::error::{Locate, Result, invalid};
 use crate::mend::mend;
 
 /// What a mesh holds beyond the file's attributes: normals, an influence, triangles and the skinning kernel's copy.
 const BYTES_PER_VERTEX: usize = 64;
+
+/// Our own attribute, for each vertex's share of dual-quaternion skinning.
+pub(super) const DUAL_QUATERNION: &str = "_DUAL_QUATERNION";
+
+/// Whether a mesh has a place for the attribute.
+pub(super) fn is_read(attribute: &str) -> bool {
+    ["POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", DUAL_QUATERNION].contains(&attribute)
+        || ["JOINTS_", "WEIGHTS_"].iter().any(|prefix| attribute.starts_with(prefix))
+}
 
 /// What moves a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,11 +43,11 @@ pub(super) fn read(
     targets: usize,
     place: impl Display + Copy,
 ) -> Result<Option<Arc<Mesh>>> {
-    let Some(&positions) = primitive.attributes.get("POSITION") else {
+    if !primitive.attributes.contains_key("POSITION") {
         reader.warnings.push(format!("{place}: the primitive has no positions, and is left out"));
         return Ok(None);
-    };
-    let (mesh, notes) = read_mesh(reader, primitive, positions, binding, targets).at(place)?;
+    }
+    let (mesh, notes) = read_mesh(reader, primitive, binding, targets).at(place)?;
     reader.warnings.extend(notes.iter().map(|note| format!("{place}: {note}")));
     Ok(Some(mesh))
 }
@@ -45,13 +56,11 @@ pub(super) fn read(
 fn read_mesh(
     reader: &Reader<'_>,
     primitive: &Primitive,
-    positions: Index<Accessor>,
     binding: Binding,
     targets: usize,
 ) -> Result<(Arc<Mesh>, Vec<String>)> {
-    let positions = converted(reader.accessors.read(positions, ElementType::Vec3).via("attributes.POSITION")?);
+    let (vertices, positions) = Vertices::open(reader, primitive)?;
     reader.budget.reserve(positions.len(), BYTES_PER_VERTEX)?;
-    let vertices = Vertices { reader, primitive, count: positions.len() };
     let corners = vertices.corners()?;
     let normals = converted(vertices.attribute("NORMAL", ElementType::Vec3)?);
     let uvs = |name| vertices.attribute::<f32, 2>(name, ElementType::Vec2).map(converted);
@@ -62,14 +71,15 @@ fn read_mesh(
         normals,
         uvs: [uvs("TEXCOORD_0")?, uvs("TEXCOORD_1")?],
         colors: vertices.colors()?,
-        triangles: triangles(primitive.mode, &corners),
+        triangles: triangles(vertices.mode(), &corners),
         influences: if binding == Binding::Skinned { vertices.influences()? } else { Vec::new() },
+        dual_quaternion_shares: vertices.attribute::<f32, 1>(DUAL_QUATERNION, ElementType::Scalar)?.into_flattened(),
         ..RawMesh::default()
     };
     mesh.morph_targets = morph::read(reader, primitive, &mesh, targets)?;
 
     let mut notes = mend(&mut mesh);
-    if primitive.mode == Mode::Triangles && !corners.len().is_multiple_of(3) {
+    if vertices.mode() == Mode::Triangles && !corners.len().is_multiple_of(3) {
         notes.push(format!("{} corners do not make whole triangles, and the spare ones are left out", corners.len()));
     }
     Ok((Mesh::new(mesh).map_err(invalid)?, notes))
@@ -82,16 +92,58 @@ fn converted<T: From<[f32; N]>, const N: usize>(elements: Vec<[f32; N]>) -> Vec<
 struct Vertices<'a> {
     reader: &'a Reader<'a>,
     primitive: &'a Primitive,
+    #[cfg(feature = "draco")]
+    draco: Option<Draco<'a>>,
     count: usize,
 }
 
-impl Vertices<'_> {
+impl<'a> Vertices<'a> {
+    /// The vertices, and their positions.
+    fn open(reader: &'a Reader<'a>, primitive: &'a Primitive) -> Result<(Self, Vec<Vec3>)> {
+        #[cfg(feature = "draco")]
+        let draco = primitive.extensions.draco.as_ref().map(|stream| Draco::decode(reader, stream));
+        let vertices = Self {
+            reader,
+            primitive,
+            #[cfg(feature = "draco")]
+            draco: draco.transpose().at("extensions.KHR_draco_mesh_compression")?,
+            count: 0,
+        };
+        let positions = vertices.elements("POSITION", ElementType::Vec3)?.unwrap_or_default();
+        Ok((Self { count: positions.len(), ..vertices }, converted(positions)))
+    }
+
     /// One element for each vertex, or none if the primitive lacks the attribute.
     fn attribute<T: Number, const N: usize>(&self, name: &str, expected: ElementType) -> Result<Vec<[T; N]>> {
-        let Some(&index) = self.primitive.attributes.get(name) else { return Ok(Vec::new()) };
-        let accessors = &self.reader.accessors;
-        let elements = accessors.check_vertex_count(index, self.count).and_then(|()| accessors.read(index, expected));
-        elements.via(name).at("attributes")
+        let Some(elements) = self.elements(name, expected)? else { return Ok(Vec::new()) };
+        check_vertex_count(elements.len(), self.count)
+            .at(self.primitive.attributes[name])
+            .via(name)
+            .at("attributes")?;
+        Ok(elements)
+    }
+
+    fn elements<T: Number, const N: usize>(&self, name: &str, expected: ElementType) -> Result<Option<Vec<[T; N]>>> {
+        let read = |&index| {
+            let accessors = &self.reader.accessors;
+            #[cfg(feature = "draco")]
+            if let Some(draco) = &self.draco
+                && let Some(elements) = draco.attribute(name, accessors.typed(index, expected)?).at(index)?
+            {
+                return Ok(elements);
+            }
+            accessors.read(index, expected)
+        };
+        self.primitive.attributes.get(name).map(read).transpose().via(name).at("attributes")
+    }
+
+    fn mode(&self) -> Mode {
+        // Draco gives separate triangles, even for what was a strip.
+        #[cfg(feature = "draco")]
+        if self.draco.is_some() && self.primitive.mode != Mode::PointsOrLines {
+            return Mode::Triangles;
+        }
+        self.primitive.mode
     }
 
     fn tangents(&self) -> Result<Vec<Vec4>> {
@@ -134,6 +186,10 @@ impl Vertices<'_> {
 
     /// The vertices in the order that they are drawn, if they are drawn as triangles.
     fn corners(&self) -> Result<Vec<u32>> {
+        #[cfg(feature = "draco")]
+        if let Some(draco) = &self.draco {
+            return Ok(draco.corners());
+        }
         Ok(match self.primitive.indices {
             _ if self.primitive.mode == Mode::PointsOrLines => Vec::new(),
             Some(index) => {

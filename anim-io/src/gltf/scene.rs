@@ -70,7 +70,9 @@ fn check_cycles(nodes: &[Node], parents: &[Option<Index<Node>>]) -> Result<()> {
 }
 
 fn shown_nodes(document: &Document) -> Result<Vec<bool>> {
-    if document.scenes.is_empty() {
+    // A file of clips alone often has nothing to show, and so an empty scene.
+    let is_unstaged = document.meshes.is_empty() && document.scenes.iter().all(|scene| scene.nodes.is_empty());
+    if document.scenes.is_empty() || is_unstaged {
         return Ok(vec![true; document.nodes.len()]);
     }
     let index = document.scene.unwrap_or(Index::FIRST);

@@ -90,7 +90,8 @@ fn channels_with_one_input_share_their_times() {
 
 #[test]
 fn channels_that_drive_nothing_are_reported_and_count_towards_the_duration() {
-    let mut gltf = Gltf::with_nodes(json!([{}, {}]));
+    let mut gltf = Gltf::triangle();
+    gltf.set("/nodes/1", json!({}));
     gltf.set("/scenes", json!([{"nodes": [0]}]));
     gltf.channel(0, "pointer", "LINEAR", &[3.0], &[0.0_f32]);
     gltf.channel(0, "colour", "LINEAR", &[1.0], &[0.0_f32]);
@@ -105,7 +106,7 @@ fn channels_that_drive_nothing_are_reported_and_count_towards_the_duration() {
     assert_eq!(
         raw.warnings,
         [
-            "animations[0].channels[0]: left out, because the path `pointer` (KHR_animation_pointer) is not supported",
+            "animations[0].channels[0]: left out, because the path is `pointer`, but KHR_animation_pointer gives none that is well formed",
             "animations[0].channels[1]: left out, because the path is not translation, rotation, scale or weights",
             "animations[0].channels[2]: left out, because the target has no node",
             "animations[0].channels[3] and 1 more: left out, because the node is not in the default scene",

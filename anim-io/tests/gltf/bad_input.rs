@@ -64,7 +64,7 @@ fn a_transform_must_be_usable() {
         ("/nodes/3/matrix/3", json!(5), "nodes[3].matrix", "last row"),
         ("/nodes/3/matrix/12", json!(1e300), "nodes[3].matrix", "finite"),
         ("/nodes/2/rotation/3", json!(0), "nodes[2]", "(`knee`) has a rest transform"),
-        ("/nodes/1/translation/0", json!(1e39), "nodes[1]", "not finite"),
+        ("/nodes/1/translation/0", json!(1e39), "nodes[1].translation[0]", "out of range"),
     ]);
 }
 
@@ -123,12 +123,12 @@ fn parts_of_a_file_must_agree() {
         ("/skins/0/joints", json!([]), "skins[0]", "has 0 joints"),
         ("/accessors/5/count", json!(1), "skins[0].inverseBindMatrices > accessors[5]", "1 matrices for 2 joints"),
         ("/meshes/0/weights", json!([0, 0]), "meshes[0].weights", "2 weights for 1 morph targets"),
-        ("/nodes/0/weights", json!([1e39]), "nodes[0].weights", "not finite"),
+        ("/nodes/0/weights", json!([1e39]), "nodes[0].weights[0]", "out of range"),
         (
             "/materials/0/pbrMetallicRoughness/baseColorFactor/0",
             json!(1e39),
-            &format!("{PRIMITIVE}.material > materials[0]"),
-            "not finite",
+            "materials[0].pbrMetallicRoughness.baseColorFactor[0]",
+            "out of range",
         ),
         ("/accessors/7/count", json!(0), "animations[0].samplers[0].input > accessors[7]", "no keys"),
         ("/accessors/8/count", json!(1), output, "1 values for 2 keys, which need 1 each"),

@@ -73,7 +73,7 @@ fn a_damaged_glb_names_the_header_or_chunk() {
 fn other_files_are_told_apart() {
     let cases: [(&[u8], &str); 7] = [
         (b"", "the file is empty"),
-        (b"solid cube", "the file is in none of the formats that this build reads: glTF, GLB"),
+        (b"solid cube", "the file is in none of the formats that this build reads: "),
         (b"\xFF\xFE{\0}\0", "the file is UTF-16 text; save it as UTF-8"),
         (b"{\"caf\xE9\": 1}", "the JSON is not UTF-8 text"),
         (br#"{"name": "package"}"#, "the JSON is not valid glTF: missing field `asset`"),
@@ -91,13 +91,23 @@ fn only_required_extensions_that_affect_shape_or_motion_stop_a_load() {
     gltf.set("/extensionsUsed", json!(["KHR_draco_mesh_compression"]));
     gltf.set("/extensionsRequired", json!(["KHR_materials_unlit", "EXT_texture_webp", "KHR_lights_punctual"]));
     assert_is_the_character(&gltf.glb());
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_animation_pointer", "NEW"] {
+    for name in ["EXT_mesh_gpu_instancing", "NEW"] {
         gltf.set("/extensionsRequired/3", json!(name));
         assert_eq!(
             gltf.error(),
             format!("extensionsRequired: the file requires {name}, which this reader does not support")
         );
     }
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    let mut gltf = Gltf::character();
+    gltf.set("/extensionsUsed", json!(["KHR_lights_punctual", "KHR_mesh_quantization"]));
+    gltf.set("/cameras", json!([{}]));
+    gltf.set("/materials/0/normalTexture", json!({"index": 0}));
+    gltf.set("/meshes/0/primitives/0/attributes/TEXCOORD_2", json!(0));
+    assert_eq!(gltf.read().warnings, ["not read: KHR_lights_punctual, TEXCOORD_2, cameras, normalTexture"]);
 }
 
 #[test]

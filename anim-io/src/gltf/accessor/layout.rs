@@ -14,8 +14,14 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(&Accessor { element_type, component_type, normalized, .. }: &Accessor) -> Self {
+    pub(crate) fn of(&Accessor { element_type, component_type, normalized, .. }: &Accessor) -> Self {
         Self { element_type, component_type, is_normalized: normalized }
+    }
+
+    /// A compressed stream says for itself what it holds.
+    #[cfg(feature = "draco")]
+    pub(crate) fn stored_as(self, component_type: ComponentType) -> Self {
+        Self { component_type, ..self }
     }
 
     pub(super) fn of_indices(component_type: ComponentType) -> Self {
@@ -23,7 +29,7 @@ impl Layout {
     }
 
     /// In bytes, with padding.
-    pub(super) fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         self.element_type.columns_and_rows().0 * self.column_size()
     }
 

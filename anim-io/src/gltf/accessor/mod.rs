@@ -2,8 +2,7 @@
 
 mod layout;
 
-use layout::Layout;
-pub(super) use layout::Number;
+pub(super) use layout::{Layout, Number};
 
 use super::buffers::Buffers;
 use super::schema::{Accessor, BufferView, Document, ElementType, Index, Sparse, Whole};
@@ -45,20 +44,18 @@ impl<'a> Accessors<'a> {
         })
     }
 
-    /// Refuses an attribute that does not have one element for each vertex.
-    pub(super) fn check_vertex_count(&self, index: Index<Accessor>, vertices: usize) -> Result<()> {
-        match index.find(&self.document.accessors)?.count.get() {
-            count if count == vertices => Ok(()),
-            count => Err(invalid(format!("there are {count} elements for {vertices} vertices"))).at(index),
-        }
-    }
-
-    fn checked(&self, index: Index<Accessor>, expected: ElementType) -> Result<&Accessor> {
+    /// The accessor, if it is of type `expected`.
+    pub(super) fn typed(&self, index: Index<Accessor>, expected: ElementType) -> Result<&Accessor> {
         let accessor = index.find(&self.document.accessors)?;
         if accessor.element_type != expected {
             let (found, expected) = (accessor.element_type.name(), expected.name());
             return Err(invalid(format!("the type is {found}, but it must be {expected}"))).at(index);
         }
+        Ok(accessor)
+    }
+
+    fn checked(&self, index: Index<Accessor>, expected: ElementType) -> Result<&Accessor> {
+        let accessor = self.typed(index, expected)?;
         if accessor.buffer_view.is_none() {
             check_limit("elements with no buffer view", accessor.count.0.into(), Loader::UNBACKED_LIMIT).at(index)?;
         }
@@ -120,4 +117,9 @@ impl<'a> Accessors<'a> {
         self.budget.reserve(count.get(), size_of::<[T; N]>())?;
         Ok(vec![[T::default(); N]; count.get()])
     }
+}
+
+/// Refuses an attribute that does not have one element for each vertex.
+pub(super) fn check_vertex_count(count: usize, vertices: usize) -> Result<()> {
+    if count == vertices { Ok(()) } else { Err(invalid(format!("there are {count} elements for {vertices} vertices"))) }
 }

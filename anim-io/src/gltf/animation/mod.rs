@@ -1,38 +1,23 @@
 //! From animations to clips.
 
+mod aim;
+mod effects;
 mod keys;
+mod settings;
 
 use std::collections::{BTreeMap, HashMap};
 
-use anim_core::{Channel, KeyTimes, RawClip, Ticks};
+pub(super) use aim::Aim;
+use aim::Omission;
+use anim_core::{Channel, Curve, KeyTimes, RawClip, Ticks};
 use glam::{Quat, Vec3};
 use keys::Keys;
+pub(super) use keys::numbers_per_key;
 
-use super::schema::{Accessor, Animation, ElementType, Index, Target, TargetPath};
+use super::curves::property_names;
+use super::schema::{Accessor, Animation, ElementType, Index};
 use super::{Reader, Rig};
 use crate::error::{Locate, Result, invalid};
-
-/// Why a channel is left out.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Omission {
-    Pointer,
-    UnknownPath,
-    NoNode,
-    OutsideScene,
-    NoMorphTargets,
-}
-
-impl Omission {
-    fn reason(self) -> &'static str {
-        match self {
-            Self::Pointer => "the path `pointer` (KHR_animation_pointer) is not supported",
-            Self::UnknownPath => "the path is not translation, rotation, scale or weights",
-            Self::NoNode => "the target has no node",
-            Self::OutsideScene => "the node is not in the default scene",
-            Self::NoMorphTargets => "the node has no morph targets to weight",
-        }
-    }
-}
 
 /// One clip for each animation, in order.
 pub(super) fn read(reader: &mut Reader<'_>, rig: &Rig) -> Result<Vec<RawClip>> {
@@ -50,6 +35,17 @@ struct Clips<'a, 'file> {
 
 impl Clips<'_, '_> {
     fn clip(&mut self, index: Index<Animation>, animation: &Animation) -> Result<RawClip> {
+        let mut clip = self.keyed(index, animation)?;
+        let place = "extensions.SHIRAKUMO_trial";
+        let notes = effects::read(&animation.extensions.trial, self.rig, &mut clip).at(place)?;
+        self.reader.warnings.extend(notes.iter().map(|note| format!("{index}.{place}.{note}")));
+        let notes = settings::read(animation, self.rig, &mut clip)?;
+        self.reader.warnings.extend(notes.iter().map(|note| format!("{index}.{note}")));
+        Ok(clip)
+    }
+
+    /// The clip with only its channels.
+    fn keyed(&mut self, index: Index<Animation>, animation: &Animation) -> Result<RawClip> {
         let name = animation.name.clone().unwrap_or_default();
         let mut clip = RawClip { name, channels: Vec::with_capacity(animation.channels.len()), ..RawClip::default() };
         let mut start = Ticks::ZERO;
@@ -61,15 +57,20 @@ impl Clips<'_, '_> {
             let times = self.times(sampler.input).via("input").at(channel.sampler)?;
             (start, clip.duration) = (start.min(times.start()), clip.duration.max(times.end()));
 
-            let Target { node, path } = channel.target;
-            node.map(|node| node.find(&self.reader.document.nodes)).transpose().at("target.node").at(place)?;
-            let keys = Keys { reader: self.reader, sampler, times };
-            if let Some(omission) =
-                self.add(&channel.target, &keys, &mut clip.channels).via("output").at(channel.sampler)?
-            {
+            let aim = Aim::of(&channel.target);
+            aim.node().map(|node| node.find(&self.reader.document.nodes)).transpose().at("target.node").at(place)?;
+            let (keys, earlier) = (Keys { reader: self.reader, sampler, times }, clip.channels.len());
+            let mut omission = self.add(aim, &keys, &mut clip.channels).via("output").at(channel.sampler)?;
+            let added = &clip.channels[earlier..];
+            match added.iter().find_map(|channel| drivers.get(&driven(channel))) {
+                None => drivers.extend(added.iter().map(|channel| (driven(channel), position))),
+                // Blender writes these, and they move nothing.
+                Some(_) if matches!(aim, Aim::Property(_)) => omission = Some(Omission::RepeatedPointer),
+                Some(other) => return Err(invalid(format!("channels[{other}] has the same target"))).at(place),
+            }
+            if let Some(omission) = omission {
+                clip.channels.truncate(earlier);
                 omitted.entry(omission).or_default().push(position);
-            } else if let Some(other) = drivers.insert((node.map(Index::get), path), position) {
-                return Err(invalid(format!("channels[{other}] has the same target"))).at(place);
             }
         }
 
@@ -93,28 +94,49 @@ impl Clips<'_, '_> {
         Ok(self.times[index.get()].insert(times).clone())
     }
 
-    /// Adds the tracks for `target` to `channels`, or says why there are none.
-    fn add(&self, target: &Target, keys: &Keys<'_>, channels: &mut Vec<Channel>) -> Result<Option<Omission>> {
-        let joint = target.node.and_then(|node| self.rig.find_joint(node));
+    /// Adds the tracks for `aim` to `channels`, or says why there are none.
+    fn add(&self, aim: Aim<'_>, keys: &Keys<'_>, channels: &mut Vec<Channel>) -> Result<Option<Omission>> {
+        let rig = self.rig;
         let vectors = || keys.track(ElementType::Vec3, Vec3::from_array);
-        match (target.path, target.node, joint) {
-            (TargetPath::Pointer, ..) => return Ok(Some(Omission::Pointer)),
-            (TargetPath::Unknown, ..) => return Ok(Some(Omission::UnknownPath)),
-            (_, None, _) => return Ok(Some(Omission::NoNode)),
-            (_, _, None) => return Ok(Some(Omission::OutsideScene)),
-            (TargetPath::Translation, _, Some(joint)) => channels.push(Channel::Translation(joint, vectors()?)),
-            (TargetPath::Scale, _, Some(joint)) => channels.push(Channel::Scale(joint, vectors()?)),
-            (TargetPath::Rotation, _, Some(joint)) => {
-                channels.push(Channel::Rotation(joint, keys.track(ElementType::Vec4, Quat::from_array)?));
+        let mut add_curves = |curves: &[Curve], element_type| {
+            let tracks = keys.scalar_tracks(element_type, curves.len())?;
+            channels.extend(curves.iter().zip(tracks).map(|(&curve, track)| Channel::Curve(curve, track)));
+            Ok(None)
+        };
+        let mut add_one = |curves: &[Curve], index: usize| match curves.get(index) {
+            Some(&curve) => add_curves(&[curve], ElementType::Scalar),
+            None => Ok(Some(Omission::NoCurve)),
+        };
+        let channel = match aim {
+            Aim::Nothing(omission) => return Ok(Some(omission)),
+            _ if aim.node().is_some_and(|node| rig.find_joint(node).is_none()) => {
+                return Ok(Some(Omission::OutsideScene));
             }
-            (TargetPath::Weights, Some(node), _) => match self.rig.curves(node) {
-                [] => return Ok(Some(Omission::NoMorphTargets)),
-                curves => {
-                    let tracks = keys.weight_tracks(curves.len())?;
-                    channels.extend(curves.iter().zip(tracks).map(|(&curve, track)| Channel::Curve(curve, track)));
-                }
-            },
-        }
+            Aim::Translation(node) => Channel::Translation(rig.joint(node), vectors()?),
+            Aim::Scale(node) => Channel::Scale(rig.joint(node), vectors()?),
+            Aim::Rotation(node) => Channel::Rotation(rig.joint(node), keys.track(ElementType::Vec4, Quat::from_array)?),
+            Aim::Weight(node, target) => return add_one(rig.curves(node), target),
+            Aim::Declared(index) => return add_one(rig.declared_curves(), index),
+            Aim::Weights(node) if rig.curves(node).is_empty() => return Ok(Some(Omission::NoMorphTargets)),
+            Aim::Weights(node) => return add_curves(rig.curves(node), ElementType::Scalar),
+            Aim::Property(pointer) => {
+                let document = self.reader.document;
+                let element_type = keys.sampler.output.find(&document.accessors)?.element_type;
+                let Some(count) = numbers_per_key(document, keys.sampler) else { return Ok(Some(Omission::Matrix)) };
+                let curves: Vec<_> = property_names(pointer, count).map(|name| rig.named_curve(&name)).collect();
+                return add_curves(&curves, element_type);
+            }
+        };
+        channels.push(channel);
         Ok(None)
     }
+}
+
+/// Equal for channels with one target.
+fn driven(channel: &Channel) -> (std::mem::Discriminant<Channel>, usize) {
+    let index = match channel {
+        Channel::Rotation(joint, _) | Channel::Translation(joint, _) | Channel::Scale(joint, _) => joint.index(),
+        Channel::Curve(curve, _) => curve.index(),
+    };
+    (std::mem::discriminant(channel), index)
 }

@@ -21,6 +21,9 @@ pub(crate) struct BufferView {
     /// Zero where the elements are packed tightly.
     #[serde(default)]
     pub(crate) byte_stride: Whole,
+    #[cfg(feature = "meshopt")]
+    #[serde(default)]
+    pub(crate) extensions: super::meshopt::Extensions,
 }
 
 #[derive(Deserialize)]
@@ -65,12 +68,12 @@ pub(crate) struct SparseValues {
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "Whole")]
 pub(crate) enum ComponentType {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
+    I8 = 5120,
+    U8 = 5121,
+    I16 = 5122,
+    U16 = 5123,
+    U32 = 5125,
+    F32 = 5126,
 }
 
 impl ComponentType {
@@ -88,15 +91,8 @@ impl TryFrom<Whole> for ComponentType {
     type Error = String;
 
     fn try_from(Whole(code): Whole) -> Result<Self, String> {
-        match code {
-            5120 => Ok(Self::I8),
-            5121 => Ok(Self::U8),
-            5122 => Ok(Self::I16),
-            5123 => Ok(Self::U16),
-            5125 => Ok(Self::U32),
-            5126 => Ok(Self::F32),
-            _ => Err(format!("{code} is not a component type")),
-        }
+        let all = [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32];
+        all.into_iter().find(|&kind| kind as u32 == code).ok_or_else(|| format!("{code} is not a component type"))
     }
 }
 

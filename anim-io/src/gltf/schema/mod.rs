@@ -1,7 +1,12 @@
 //! The parts of glTF's JSON that matter to animation and base colours, under the specification's own names.
 
 mod data;
+#[cfg(feature = "draco")]
+pub(super) mod draco;
 mod index;
+#[cfg(feature = "meshopt")]
+pub(super) mod meshopt;
+mod settings;
 mod shading;
 
 use std::collections::BTreeMap;
@@ -9,6 +14,8 @@ use std::collections::BTreeMap;
 pub(super) use data::{Accessor, Buffer, BufferView, ComponentType, ElementType, Sparse};
 pub(super) use index::{Index, Listed, Whole};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+pub(super) use settings::{DeclaredCurve, Effect, ExtraTrack, OURS, OurClip, TRIAL, TrialClip};
 pub(super) use shading::{AlphaMode, Image, Material, Texture, TextureInfo, TextureSampler};
 
 #[derive(Deserialize)]
@@ -17,6 +24,12 @@ pub(super) struct Document {
     pub(super) asset: Asset,
     #[serde(default)]
     pub(super) extensions_required: Vec<String>,
+    #[serde(default)]
+    pub(super) extensions_used: Vec<String>,
+    #[serde(default)]
+    pub(super) extensions: settings::DocumentExtensions,
+    #[serde(default)]
+    pub(super) cameras: Vec<IgnoredAny>,
     pub(super) scene: Option<Index<Scene>>,
     #[serde(default)]
     pub(super) scenes: Vec<Scene>,
@@ -99,6 +112,9 @@ pub(super) struct Primitive {
     pub(super) mode: Mode,
     #[serde(default)]
     pub(super) targets: Vec<Attributes>,
+    #[cfg(feature = "draco")]
+    #[serde(default)]
+    pub(super) extensions: draco::Extensions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -131,6 +147,9 @@ pub(super) struct Animation {
     pub(super) name: Option<String>,
     pub(super) channels: Vec<Channel>,
     pub(super) samplers: Vec<Sampler>,
+    pub(super) extensions: settings::AnimationExtensions,
+    /// Any JSON at all. Trial once kept a clip's settings in it.
+    pub(super) extras: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -143,9 +162,22 @@ pub(super) struct Channel {
 pub(super) struct Target {
     pub(super) node: Option<Index<Node>>,
     pub(super) path: TargetPath,
+    #[serde(default)]
+    pub(super) extensions: TargetExtensions,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Default, Deserialize)]
+pub(super) struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub(super) pointer: Option<AnimationPointer>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct AnimationPointer {
+    pub(super) pointer: Box<str>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum TargetPath {
     Translation,
@@ -172,4 +204,11 @@ pub(super) enum Interpolation {
     #[default]
     Linear,
     CubicSpline,
+}
+
+impl Interpolation {
+    /// A cubic key has a tangent on each side of its value.
+    pub(super) fn values_per_key(self) -> usize {
+        if self == Self::CubicSpline { 3 } else { 1 }
+    }
 }

@@ -1,0 +1,45 @@
+//! A clip's settings and markers: in Trial's extension where it has words for them, and otherwise in ours.
+
+use anim_core::{ClipSettings, Datum, Marker, Playback, PoseKind, RawClip};
+use serde_json::{Value, json};
+
+use super::{Draft, Nodes};
+use crate::gltf::schema::{OURS, TRIAL};
+
+/// Adds to `animation` whatever is not the default.
+pub(super) fn write(draft: &mut Draft, clip: &RawClip, nodes: &Nodes<'_>, animation: &mut Value) {
+    let ClipSettings { playback, loop_start, next, is_blocking, blend_duration, root_motion, velocity_scale } =
+        &clip.settings;
+    let (usual, is_additive) = (ClipSettings::DEFAULT, clip.kind == PoseKind::Additive);
+    let mut set = |extension, key: &str, value: Option<Value>| {
+        value.into_iter().for_each(|value| animation["extensions"][draft.extension(extension)][key] = value);
+    };
+    set(TRIAL, "type", is_blocking.then(|| json!(if root_motion.is_some() { "PHYSICAL" } else { "BLOCKING" })));
+    set(TRIAL, "loop", (*playback == Playback::Once).then_some(json!(false)));
+    set(TRIAL, "next", next.as_ref().map(|next| json!(next)));
+    set(TRIAL, "blendDuration", (*blend_duration != usual.blend_duration).then(|| json!(blend_duration.seconds())));
+    set(TRIAL, "velocityScale", (*velocity_scale != usual.velocity_scale).then(|| json!(velocity_scale)));
+    set(TRIAL, "effects", (!clip.markers.is_empty()).then(|| clip.markers.iter().map(effect).collect()));
+    set(OURS, "pingPong", (*playback == Playback::PingPong).then_some(json!(true)));
+    set(OURS, "loopStart", (*loop_start != usual.loop_start).then(|| json!(loop_start.seconds())));
+    set(OURS, "rootMotion", root_motion.map(|joint| json!(nodes.of(joint))));
+    set(OURS, "additive", is_additive.then_some(json!(true)));
+    if is_additive {
+        draft.warn(format!("clip `{}` is additive, and other programs will play it as whole poses", clip.name));
+    }
+}
+
+fn effect(marker: &Marker) -> Value {
+    let mut effect = json!({"effect": marker.name, "start": marker.start.seconds()});
+    if marker.is_range() {
+        effect["end"] = marker.end.seconds().into();
+    }
+    for (key, datum) in &marker.payload {
+        effect["extras"][key] = match datum {
+            Datum::Flag(flag) => json!(flag),
+            Datum::Number(number) => json!(number),
+            Datum::Text(text) => json!(text),
+        };
+    }
+    effect
+}
