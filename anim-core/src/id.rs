@@ -1,6 +1,8 @@
 use bytemuck::NoUninit;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::{Keyable, Track};
+
 /// A hash of an asset's content, so that one file loaded twice gives the same skeleton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -41,5 +43,15 @@ impl Fingerprint {
 
     pub fn finish(&self) -> ContentId {
         ContentId(self.0.digest())
+    }
+}
+
+impl<T: Keyable + NoUninit> Track<T> {
+    #[doc(hidden)]
+    pub fn add_to(&self, fingerprint: &mut Fingerprint) {
+        fingerprint.value(self.interpolation() as u8).slice(self.times()).slice(self.values());
+        for key in self.tangents() {
+            fingerprint.value(key.arriving).value(key.leaving);
+        }
     }
 }

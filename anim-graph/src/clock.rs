@@ -14,12 +14,18 @@ pub(crate) fn fine(time: Ticks) -> Fine {
     Fine::from(time.count()) << FRACTION_BITS
 }
 
+#[inline]
+pub(crate) fn whole_ticks(position: Fine) -> Ticks {
+    Ticks::new((position >> FRACTION_BITS) as i64)
+}
+
 /// How fast a clock runs, as a multiple of the time that it is given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "f32", into = "f32"))]
 pub(crate) struct Rate(f32);
 
 impl Rate {
+    pub(crate) const ZERO: Self = Self(0.0);
     pub(crate) const ONE: Self = Self(1.0);
 
     #[inline]
@@ -66,6 +72,20 @@ impl TryFrom<f32> for Rate {
     }
 }
 
+impl std::ops::Neg for Rate {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl std::hash::Hash for Rate {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.to_bits());
+    }
+}
+
 impl From<Rate> for f32 {
     fn from(rate: Rate) -> Self {
         rate.0
@@ -73,7 +93,7 @@ impl From<Rate> for f32 {
 }
 
 /// A time and the rate at which it runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Clock {
     time: Ticks,
@@ -91,7 +111,7 @@ impl Clock {
 
     #[inline]
     pub(crate) fn set_position(&mut self, position: Fine) {
-        (self.time, self.fraction) = (Ticks::new((position >> FRACTION_BITS) as i64), position as u32);
+        (self.time, self.fraction) = (whole_ticks(position), position as u32);
     }
 
     /// The clock once `step` has passed, unless that is beyond what it can hold.
@@ -114,11 +134,5 @@ impl Clock {
     #[inline]
     pub(crate) fn time_within(&self, length: Ticks) -> Ticks {
         self.time.max(Ticks::ZERO).min(length)
-    }
-}
-
-impl std::hash::Hash for Clock {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        (self.position(), self.rate.0.to_bits()).hash(state);
     }
 }

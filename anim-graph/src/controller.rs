@@ -46,6 +46,20 @@ pub trait Controller: Any + Debug + Send + Sync {
         Some(1.0)
     }
 
+    /// How much of an input's root motion it passes on. By default, as much as of its pose.
+    #[inline]
+    fn motion_weight(&self, input: usize, count: usize, _skeleton: &Skeleton) -> f32 {
+        self.input_weight(input, count).unwrap_or(0.0)
+    }
+
+    /// Goes back to its start, because a state above it has been entered.
+    fn restart(&mut self) {}
+
+    /// The memory that it holds besides its own size and what its clones share.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
     /// The properties that it animates, given those that the inputs it runs animate.
     fn channels(&self, inputs: Channels) -> Channels {
         inputs

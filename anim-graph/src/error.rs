@@ -1,4 +1,6 @@
-use anim_core::{Joint, NameError, PoseKind, Skeleton, Ticks, TimeError};
+use anim_core::{
+    ClipError, Joint, Keyable, MaskError, NameError, PoseKind, Skeleton, SkinError, Ticks, TimeError, Transform,
+};
 
 use crate::Graph;
 
@@ -34,6 +36,22 @@ pub enum GraphError {
     ForeignSkin,
     #[error("the skin has no bounds, because it knows of no mesh: take it from a model, or use `Skin::covering`")]
     BareSkin,
+    #[error("the pose is of another skeleton than the controller's")]
+    ForeignPose,
+    #[error("the world matrix is not finite, or flattens the character")]
+    FlatWorld,
+    #[error("clip `{clip}` is blocking, and has not ended; force the fade to go ahead regardless")]
+    Blocked { clip: String },
+    #[error("clip `{clip}` is additive, so it can play only in a layer")]
+    AdditiveClip { clip: String },
+    #[error("the node has no {kind} beneath its skin; `SkinnedNode::from_model` makes one that does")]
+    NotBeneath { kind: &'static str },
+    #[error(transparent)]
+    Clip(#[from] ClipError),
+    #[error(transparent)]
+    Mask(#[from] MaskError),
+    #[error(transparent)]
+    Skin(#[from] SkinError),
     #[error(transparent)]
     Name(#[from] NameError),
     #[error(transparent)]
@@ -52,6 +70,8 @@ pub enum WiringError {
     InputCount { given: usize },
     #[error("{count} layers are more than the limit of {}", crate::LayerController::LAYER_LIMIT)]
     TooManyLayers { count: usize },
+    #[error("it has no layer {layer}, only {count}")]
+    MissingLayer { layer: usize, count: usize },
     #[error("it has no input {input}, only {count}")]
     MissingInput { input: usize, count: usize },
     #[error("input {input} is for another skeleton")]
@@ -71,6 +91,19 @@ pub enum WiringError {
 pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {
     let (joint, count) = (joint.index(), skeleton.joints().len());
     if joint < count { Ok(()) } else { Err(GraphError::UnknownJoint { joint, count }) }
+}
+
+/// `transform` with its rotation normalised, if it is fit to be given to `joint`.
+pub(crate) fn checked_local(skeleton: &Skeleton, joint: Joint, transform: Transform) -> Result<Transform, GraphError> {
+    check_joint(skeleton, joint)?;
+    let is_unit = (transform.rotation.as_dquat().length_squared() - 1.0).abs() < 1e-6;
+    let transform =
+        if is_unit { transform } else { Transform { rotation: transform.rotation.normalized(), ..transform } };
+    if transform.is_finite() {
+        Ok(transform)
+    } else {
+        Err(GraphError::NotFinite { name: skeleton.joint_name(joint).into() })
+    }
 }
 
 fn describe(kind: PoseKind) -> &'static str {

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use anim_core::{Marker, Ticks};
+use anim_core::{Clip, Marker, Ticks};
 
-use crate::AnyHandle;
+use crate::{AnyHandle, Request};
 
 /// Something that happened during a step of time.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +25,8 @@ pub enum EventKind {
     /// The controller ran, at the end of the step. Only after [`Graph::report_updates`](crate::Graph::report_updates).
     #[doc(alias = "onUpdateCallback")]
     Updated,
-    /// A looping clip reached its end or, in reverse, its start.
-    #[doc(alias = "onLoopCallback")]
+    /// A looping clip reached its end or, in reverse, its start. In ping-pong, each turn is one.
+    #[doc(alias("onLoopCallback", "onAnimCycleDone"))]
     Looped,
     /// A step held more loops than [`InterpolatorController::LOOP_LIMIT`](crate::InterpolatorController::LOOP_LIMIT).
     /// This many more were passed over, with their markers.
@@ -37,6 +37,13 @@ pub enum EventKind {
     /// A transition reached its end.
     #[doc(alias = "onFinishedTransitionCallback")]
     TransitionFinished,
+    /// A [`FadeController`](crate::FadeController) started on another clip, by request or because it was next.
+    #[doc(alias = "onAnimChange")]
+    ClipChanged(Arc<Clip>),
+    /// A requested clip played to its end or, if it loops, was faded in fully.
+    Completed(Request),
+    /// Another request came before this one completed.
+    Interrupted(Request),
     /// The clock passed an instant.
     Marker(Arc<Marker>),
     /// The clock is now inside a range: it ran into it, or was put there.

@@ -9,26 +9,31 @@
 mod clock;
 mod controller;
 mod controllers;
+mod crossfade;
 mod crowd;
 mod error;
 mod evaluator;
 mod event;
 mod graph;
 mod handle;
+mod modifier;
 mod plan;
 mod playhead;
 #[cfg(feature = "serde")]
 mod saving;
 mod skinned_node;
 mod step;
+mod timeline;
+mod transport;
 
 pub use anim_core::*;
 
 pub use controller::{Clocked, Controller, Duplicate, Inputs, Signature, Unwired};
 pub use controllers::{
-    BlendController, InterpolatorController, Layer, LayerController, LayerMode, MaskController,
-    NodeTransformController, OverloadedNodeController, PoseController, ReferenceController, Scene, SceneNode,
-    SkinController, TransitionController,
+    AverageLayer, BlendController, ClipChoice, FadeController, FadeOptions, InterpolatorController, Layer,
+    LayerController, LayerMode, MaskController, NodeTransformController, OverloadedNodeController, Override,
+    OverrideController, PoseController, ReferenceController, Request, Scene, SceneNode, SkinController, Space,
+    TimelineController, TransitionController,
 };
 pub use crowd::{
     Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Frame, Mirror, PaletteSink, Place, Visibility,
@@ -38,11 +43,13 @@ pub use evaluator::Evaluator;
 pub use event::{Event, EventKind};
 pub use graph::Graph;
 pub use handle::{AnyHandle, Handle};
+pub use modifier::PoseModifier;
 pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
 #[cfg(feature = "serde")]
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;
 pub use step::Step;
+pub use timeline::{Timeline, TimelineError, TimelineTrack};
 
 /// The version of this crate, and so of every controller in it.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,151 +1,69 @@
-//! A clock that runs over a clip, and the events that it meets.
+//! A clock that runs over a clip or a timeline, and the events that it meets.
 
-use anim_core::{Clip, Cue, CueKind, Playback, Ticks};
+use anim_core::{Clip, Cue, CueKind, Marker, Motion, Playback, Ticks};
 
-use crate::clock::{Clock, Fine, fine};
+use crate::clock::{Fine, fine, whole_ticks};
+use crate::transport::{Drive, Progress, Transport};
 use crate::{EventKind, Step};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Progress {
-    /// Put here and not yet moved, so markers at this very time are still to come.
-    Fresh,
-    Running,
-    /// At the end, and has said so.
-    Finished,
-}
 
 pub(crate) const LOOP_LIMIT: u32 = 64;
 
-/// A clock seen from the end of the clip that it runs away from, so that reverse play needs no code of its own.
-pub(crate) struct Playhead<'a> {
-    clip: &'a Clip,
-    playback: Playback,
-    clock: Clock,
-    progress: Progress,
-    is_reversed: bool,
+/// What a clock can run over.
+pub(crate) trait Course {
+    fn duration(&self) -> Ticks;
+
+    fn loop_start(&self) -> Ticks;
+
+    fn cues(&self) -> &[Cue];
+
+    fn travels(&self) -> bool;
+
+    fn motion(&self, from: Ticks, to: Ticks) -> Motion;
+
+    fn ranges(&self) -> impl Iterator<Item = &std::sync::Arc<Marker>> {
+        self.cues().iter().filter(|cue| cue.kind == CueKind::Start).map(|cue| &cue.marker)
+    }
+}
+
+impl Course for Clip {
+    #[inline(always)]
+    fn duration(&self) -> Ticks {
+        self.duration()
+    }
+
+    #[inline(always)]
+    fn loop_start(&self) -> Ticks {
+        self.settings().loop_start
+    }
+
+    #[inline(always)]
+    fn cues(&self) -> &[Cue] {
+        self.cues()
+    }
+
+    fn travels(&self) -> bool {
+        self.travels()
+    }
+
+    fn motion(&self, from: Ticks, to: Ticks) -> Motion {
+        self.motion(from, to)
+    }
+}
+
+/// A transport on its course.
+pub(crate) struct Playhead<'a, C> {
+    course: &'a C,
+    transport: Transport,
     length: Fine,
-    /// The distance run in this lap. A loop can be past its end by less than a tick's travel: the next tick wraps it.
-    run: Fine,
+    loop_start: Fine,
 }
 
-impl<'a> Playhead<'a> {
-    pub(crate) fn new(clip: &'a Clip, playback: Playback, clock: Clock, progress: Progress) -> Self {
-        let (length, is_reversed) = (fine(clip.duration()), clock.rate.per_tick() < 0);
-        let run = if is_reversed { length - clock.position() } else { clock.position() };
-        Self { clip, playback, clock, progress, is_reversed, length, run: run.max(0) }
-    }
-
-    /// Runs for `step`, and returns the clock and the progress afterwards.
-    pub(crate) fn advance(mut self, step: &mut Step<'_>) -> (Clock, Progress) {
-        let speed = self.clock.rate.per_tick().abs();
-        if speed == 0 || !step.is_moving() {
-            let time = self.clock.time_within(self.clip.duration());
-            for marker in self.clip.markers().filter(|marker| marker.start <= time && time <= marker.end) {
-                step.keep_range(marker);
-            }
-            return (self.clock, self.progress);
-        }
-        let mut lap = self.current_lap(speed * Fine::from(step.duration().count()));
-        for count in 1.. {
-            self.report(&lap, step);
-            // A lap that ends in the step's last tick is not left until the next, so that a clock can be stopped there.
-            let sure_to_reach = (lap.target - speed).max(lap.origin);
-            if !self.loops() || sure_to_reach < self.length {
-                break;
-            }
-            let skipped = if count == LOOP_LIMIT { sure_to_reach / self.length - 1 } else { 0 };
-            if skipped > 0 {
-                step.emit(
-                    self.when(self.length, &lap),
-                    EventKind::LoopsSkipped(skipped.try_into().unwrap_or(u64::MAX)),
-                );
-            }
-            let distance = self.length * (1 + skipped);
-            lap = Lap { origin: lap.origin - distance, target: lap.target - distance, entry: 0, passed: -1 };
-        }
-        let is_at_end = self.playback == Playback::Once && lap.target >= self.length;
-        if is_at_end && !self.has_finished() {
-            step.emit(self.when(self.length, &lap), EventKind::Finished);
-        }
-        let run = if self.loops() { lap.target } else { lap.target.min(self.length) };
-        if run != self.run {
-            step.mark_changed();
-        }
-        self.clock.set_position(if self.is_reversed { self.length - run } else { run });
-        (self.clock, if is_at_end { Progress::Finished } else { Progress::Running })
-    }
-
-    pub(crate) fn time_to_next_event(&self) -> Option<Ticks> {
-        let lap = self.current_lap(0);
-        let has_end = self.loops() || (self.playback == Playback::Once && !self.has_finished());
-        let cue = self.cues_after(lap.passed).next().map(|cue| self.distance_to(cue.time));
-        let next = cue.or(has_end.then_some(self.length))?;
-        (self.clock.rate.per_tick() != 0).then(|| self.when(next, &lap))
-    }
-
-    /// Whether it has finished and said so, and more time would change nothing.
-    pub(crate) fn is_parked(&self) -> bool {
-        self.playback == Playback::Once && self.has_finished()
-    }
-
-    fn loops(&self) -> bool {
-        self.playback == Playback::Loop && self.length > 0
-    }
-
-    fn has_finished(&self) -> bool {
-        self.progress == Progress::Finished && self.run >= self.length
-    }
-
-    fn current_lap(&self, travel: Fine) -> Lap {
-        let entry = self.run.min(self.length);
-        let passed = entry - Fine::from(self.progress == Progress::Fresh);
-        Lap { origin: self.run, target: self.run + travel, entry, passed }
-    }
-
-    /// How far into a lap the clip's `time` is.
-    fn distance_to(&self, time: Ticks) -> Fine {
-        if self.is_reversed { self.length - fine(time) } else { fine(time) }
-    }
-
-    /// The time in the step at which the clock is `distance` into `lap`.
-    fn when(&self, distance: Fine, lap: &Lap) -> Ticks {
-        self.clock.rate.ticks_to_cover(distance - lap.origin)
-    }
-
-    /// The cues beyond `passed`, in the order that the clock meets them.
-    fn cues_after(&self, passed: Fine) -> impl Iterator<Item = &'a Cue> + use<'a> {
-        let (cues, is_reversed) = (self.clip.cues(), self.is_reversed);
-        let (before, after) =
-            cues.split_at(cues.partition_point(|cue| (self.distance_to(cue.time) > passed) == is_reversed));
-        let mut ahead = if is_reversed { before } else { after }.iter();
-        std::iter::from_fn(move || if is_reversed { ahead.next_back() } else { ahead.next() })
-    }
-
-    fn report(&self, lap: &Lap, step: &mut Step<'_>) {
-        for marker in self.clip.markers().filter(|marker| marker.is_range()) {
-            let [a, b] = [marker.start, marker.end].map(|time| self.distance_to(time));
-            if a.min(b) <= lap.passed && lap.entry < a.max(b) {
-                step.begin_range(Ticks::ZERO, marker);
-            }
-        }
-        for cue in self.cues_after(lap.passed).take_while(|cue| self.distance_to(cue.time) <= lap.target) {
-            let time = self.when(self.distance_to(cue.time), lap);
-            match (cue.kind, self.is_reversed) {
-                (CueKind::Instant, _) => step.emit(time, EventKind::Marker(cue.marker.clone())),
-                (CueKind::Start, false) | (CueKind::End, true) => step.enter_range(time, &cue.marker),
-                (CueKind::End, false) | (CueKind::Start, true) => step.end_range(time, &cue.marker),
-            }
-        }
-        if self.loops() && lap.entry < self.length && self.length <= lap.target {
-            step.emit(self.when(self.length, lap), EventKind::Looped);
-        }
-    }
-}
-
-/// One pass over the clip within a step, as distances from that pass's start.
+/// One pass over the course within a step. Distances are from the end that it runs away from, so that reverse play needs
+/// no code of its own.
 struct Lap {
-    /// Where the clock was when the step began: below zero if that was in an earlier lap.
+    is_reversed: bool,
+    /// Where the clock was when the step began: before the entry if that was in an earlier lap. It can be past the
+    /// finish by less than a tick's travel, and then the next tick wraps it.
     origin: Fine,
     /// Where it will be when the step ends.
     target: Fine,
@@ -153,4 +71,175 @@ struct Lap {
     entry: Fine,
     /// The farthest point whose cues have fired.
     passed: Fine,
+    finish: Fine,
+}
+
+impl<'a, C: Course> Playhead<'a, C> {
+    #[inline]
+    pub(crate) fn new(course: &'a C, transport: Transport) -> Self {
+        Self { course, transport, length: fine(course.duration()), loop_start: fine(course.loop_start()) }
+    }
+
+    /// Runs for `step`, and returns the transport afterwards.
+    pub(crate) fn advance(mut self, step: &mut Step<'_>) -> Transport {
+        let speed = self.transport.clock.rate.per_tick().abs();
+        if speed == 0 || !step.is_moving() {
+            let time = self.transport.time(self.course);
+            for marker in self.course.ranges().filter(|marker| marker.start <= time && time <= marker.end) {
+                step.keep_range(marker);
+            }
+            return self.transport;
+        }
+        let mut lap = self.current_lap(speed * Fine::from(step.duration().count()));
+        let (start, had_finished) = (lap.origin, self.has_finished(&lap));
+        let mut motion = (step.wants_motion() && self.course.travels()).then_some(Motion::NONE);
+        for count in 1.. {
+            self.report(&lap, step);
+            motion = motion.map(|so_far| so_far.then(self.motion(&lap, lap.entry, lap.target.min(lap.finish))));
+            // A lap that ends in the step's last tick is not left until the next, so that a clock can be stopped there.
+            let sure_to_reach = (lap.target - speed).max(lap.origin);
+            if !self.repeats() || sure_to_reach < lap.finish {
+                if count > 1 || lap.target.min(lap.finish) != start {
+                    step.mark_changed();
+                }
+                break;
+            }
+            let period = self.length - self.loop_start;
+            let skipped = if count == LOOP_LIMIT { (sure_to_reach - lap.finish) / period } else { 0 };
+            if skipped > 0 {
+                let skipped = skipped.try_into().unwrap_or(u64::MAX);
+                step.emit_ending(self.when(lap.finish, &lap), EventKind::LoopsSkipped(skipped));
+                motion = motion.map(|so_far| so_far.then(self.motion_of_laps_after(&lap, skipped)));
+            }
+            let next = self.lap_after(&lap, skipped);
+            if next.is_reversed != lap.is_reversed {
+                self.transport.turn_round();
+            }
+            lap = next;
+        }
+        motion.into_iter().for_each(|motion| step.travel(motion));
+        let is_at_end = lap.target >= lap.finish;
+        self.transport.progress = match self.transport.playback {
+            Playback::Once if is_at_end => Progress::Finished,
+            _ if is_at_end && lap.finish < self.length => Progress::AtLoopStart,
+            _ => Progress::Running,
+        };
+        if self.transport.progress == Progress::Finished && !had_finished {
+            step.emit_ending(self.when(lap.finish, &lap), EventKind::Finished);
+        }
+        let run = if self.repeats() { lap.target } else { lap.target.min(lap.finish) };
+        self.transport.clock.set_position(self.mirrored(run, &lap));
+        self.transport
+    }
+
+    pub(crate) fn time_to_next_event(&self) -> Option<Ticks> {
+        let lap = self.current_lap(0);
+        let cue = self.cues_ahead(&lap).next().filter(|_| !self.transport.is_still());
+        cue.map(|(distance, _)| self.when(distance, &lap)).or_else(|| self.time_to_end())
+    }
+
+    /// How long until it loops, turns round or finishes.
+    pub(crate) fn time_to_end(&self) -> Option<Ticks> {
+        let lap = self.current_lap(0);
+        let has_end = self.repeats() || (self.transport.playback == Playback::Once && !self.has_finished(&lap));
+        (has_end && !self.transport.is_still()).then(|| self.when(lap.finish, &lap))
+    }
+
+    /// Whether it has finished and said so, and more time would change nothing.
+    pub(crate) fn is_parked(&self) -> bool {
+        self.transport.playback == Playback::Once && self.has_finished(&self.current_lap(0))
+    }
+
+    fn repeats(&self) -> bool {
+        self.transport.playback != Playback::Once && self.length > 0
+    }
+
+    fn has_finished(&self, lap: &Lap) -> bool {
+        self.transport.progress == Progress::Finished && lap.origin >= lap.finish
+    }
+
+    fn current_lap(&self, travel: Fine) -> Lap {
+        let Transport { clock, progress, .. } = self.transport;
+        let (position, is_reversed) = (clock.position(), clock.rate.per_tick() < 0);
+        let is_in_loop = self.repeats() && (position >= self.loop_start || progress == Progress::AtLoopStart);
+        let finish = self.length - if is_reversed && is_in_loop { self.loop_start } else { 0 };
+        let origin = if is_reversed { self.length - position } else { position }.max(0);
+        let entry = origin.min(finish);
+        let passed = entry - Fine::from(progress == Progress::Fresh);
+        Lap { is_reversed, origin, target: origin + travel, entry, passed, finish }
+    }
+
+    fn lap_after(&self, lap: &Lap, skipped: Fine) -> Lap {
+        let bounces = self.transport.playback == Playback::PingPong;
+        let is_reversed = lap.is_reversed != (bounces && skipped % 2 == 0);
+        let period = self.length - self.loop_start;
+        let (entry, finish) = match is_reversed {
+            true => (0, period),
+            false if bounces && skipped == 0 => (self.length - lap.finish, self.length),
+            false => (self.loop_start, self.length),
+        };
+        let shift = lap.finish - entry + skipped * period;
+        // The cues where it turns round have just fired.
+        let passed = entry - Fine::from(!bounces);
+        Lap { is_reversed, origin: lap.origin - shift, target: lap.target - shift, entry, passed, finish }
+    }
+
+    /// A place on the course as a distance into `lap`, or the reverse.
+    fn mirrored(&self, position: Fine, lap: &Lap) -> Fine {
+        if lap.is_reversed { self.length - position } else { position }
+    }
+
+    /// The time in the step at which the clock is `distance` into `lap`.
+    fn when(&self, distance: Fine, lap: &Lap) -> Ticks {
+        self.transport.clock.rate.ticks_to_cover(distance - lap.origin)
+    }
+
+    fn motion(&self, lap: &Lap, from: Fine, to: Fine) -> Motion {
+        self.course.motion(whole_ticks(self.mirrored(from, lap)), whole_ticks(self.mirrored(to, lap)))
+    }
+
+    fn motion_of_laps_after(&self, lap: &Lap, count: u64) -> Motion {
+        let next = self.lap_after(lap, 0);
+        let count = if self.transport.playback == Playback::PingPong { count % 2 } else { count };
+        self.motion(&next, next.entry, next.finish).repeated(count)
+    }
+
+    /// The cues still to come in `lap`, with their distances, in the order that the clock meets them.
+    fn cues_ahead(&self, lap: &Lap) -> impl Iterator<Item = (Fine, &'a Cue)> {
+        let (cues, distance) = (self.course.cues(), move |cue: &Cue| self.mirrored(fine(cue.time), lap));
+        let (before, after) =
+            cues.split_at(cues.partition_point(|cue| (distance(cue) > lap.passed) == lap.is_reversed));
+        let mut ahead = if lap.is_reversed { before } else { after }.iter();
+        let in_order = std::iter::from_fn(move || if lap.is_reversed { ahead.next_back() } else { ahead.next() });
+        in_order.map(move |cue| (distance(cue), cue)).take_while(|&(distance, _)| distance <= lap.finish)
+    }
+
+    fn report(&self, lap: &Lap, step: &mut Step<'_>) {
+        let extent = |marker: &Marker| {
+            let [a, b] = [marker.start, marker.end].map(|time| self.mirrored(fine(time), lap));
+            (a.min(b), a.max(b))
+        };
+        for marker in self.course.ranges() {
+            let (near, far) = extent(marker);
+            if near <= lap.passed && lap.entry < far.min(lap.finish) {
+                step.begin_range(self.when(lap.entry, lap), marker);
+            }
+        }
+        for (distance, cue) in self.cues_ahead(lap).take_while(|&(distance, _)| distance <= lap.target) {
+            let time = self.when(distance, lap);
+            match (cue.kind, lap.is_reversed) {
+                (CueKind::Instant, _) if self.transport.drive == Drive::Following => {}
+                (CueKind::Instant, _) => step.emit(time, EventKind::Marker(cue.marker.clone())),
+                (CueKind::Start, false) | (CueKind::End, true) if distance == lap.finish => {}
+                (CueKind::Start, false) | (CueKind::End, true) => step.enter_range(time, &cue.marker),
+                (CueKind::End, false) | (CueKind::Start, true) => step.end_range(time, &cue.marker),
+            }
+        }
+        if self.repeats() && lap.entry < lap.finish && lap.finish <= lap.target {
+            let time = self.when(lap.finish, lap);
+            // Ranges that reach back before the loop's start.
+            self.course.ranges().filter(|marker| extent(marker).1 > lap.finish).for_each(|it| step.end_range(time, it));
+            step.emit_ending(time, EventKind::Looped);
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anim_core::{Clip, ContentId, Mask, Model, Skeleton, Skin};
+use anim_core::{Clip, ClipSet, ContentId, Mask, Model, Skeleton, Skin};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,7 +15,7 @@ pub struct Assets(Arc<HashMap<(&'static str, ContentId), AnyAsset>>);
 
 type AnyAsset = Arc<dyn Any + Send + Sync>;
 
-/// A skeleton, skin, clip or mask.
+/// A skeleton, skin, clip, set of clips, mask or timeline.
 pub trait Asset: Any + Send + Sync {
     #[doc(hidden)]
     fn content_id(&self) -> ContentId;
@@ -30,7 +30,7 @@ macro_rules! assets {
         }
     )+};
 }
-assets!(Skeleton, Skin, Clip, Mask);
+assets!(Skeleton, Skin, Clip, ClipSet, Mask, crate::Timeline);
 
 thread_local! {
     // Derived `Deserialize` has no way to pass context down.
@@ -52,7 +52,7 @@ impl Assets {
     /// Adds a model's skeleton, skins and clips.
     pub fn add_model(&mut self, model: &Model) -> &mut Self {
         model.skins().iter().fold(&mut *self, Self::add);
-        model.clips().iter().fold(self, Self::add).add(model.skeleton())
+        model.clips().iter().fold(self, Self::add).add(model.clip_set()).add(model.skeleton())
     }
 
     /// Runs `load` with these as the assets that ids stand for.

@@ -1,9 +1,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anim_core::{Marker, Ticks};
+use anim_core::{Marker, Motion, Ticks, Twist};
 use thin_vec::ThinVec;
 
+use crate::handle::NodeKey;
 use crate::{AnyHandle, Event, EventKind};
 
 /// A range that has begun and not yet ended. The graph keeps these, so that one ends even if its controller is gone.
@@ -13,6 +14,8 @@ pub(crate) struct OpenRange {
     pub(crate) controller: AnyHandle,
     pub(crate) serial: u32,
     pub(crate) marker: Arc<Marker>,
+    /// Which of its controller's clips it is in.
+    pub(crate) voice: u32,
     /// The controller given to the `add_time` that last ran it. With none, it last ran beneath the outputs.
     pub(crate) root: Option<AnyHandle>,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -30,8 +33,8 @@ pub(crate) enum Fate {
 
 impl OpenRange {
     /// A graph sorts them by this, so that their order owes nothing to how steps were cut or controllers walked.
-    pub(crate) fn order(&self) -> (u32, Ticks, Ticks, &str) {
-        (self.serial, self.marker.start, self.marker.end, &self.marker.name)
+    pub(crate) fn order(&self) -> (u32, u32, Ticks, Ticks, &str) {
+        (self.serial, self.voice, self.marker.start, self.marker.end, &self.marker.name)
     }
 
     /// Where one controller's ranges are among `sorted`.
@@ -49,14 +52,33 @@ pub(crate) struct Report {
     pub(crate) sequence: u32,
 }
 
+/// One of the clips of a controller that plays several.
+#[derive(Clone, Copy)]
+pub(crate) struct Voice {
+    pub(crate) id: u32,
+    /// Whether it reports its loops and its end, as well as its markers.
+    pub(crate) reports_endings: bool,
+    /// Its mean weight within its controller during the step.
+    pub(crate) share: f32,
+}
+
+impl Voice {
+    pub(crate) const ONLY: Self = Self { id: 0, reports_endings: true, share: 1.0 };
+}
+
 /// A span of time that a controller is living through, and where it reports what happens.
 pub struct Step<'a> {
+    /// Where this part of a controller's step starts.
+    pub(crate) offset: Ticks,
     pub(crate) duration: Ticks,
     /// False only if the caller's whole step is empty. One part of a step that was cut at an event can be empty too.
     pub(crate) is_moving: bool,
     pub(crate) controller: AnyHandle,
     pub(crate) serial: u32,
     pub(crate) weight: f32,
+    pub(crate) voice: Voice,
+    /// Where clips say how they move the character, if anything asks.
+    pub(crate) moves: Option<&'a mut Vec<(NodeKey, Twist)>>,
     pub(crate) is_changed: &'a mut bool,
     pub(crate) reports: &'a mut Vec<Report>,
     pub(crate) open: &'a mut ThinVec<OpenRange>,
@@ -83,7 +105,7 @@ impl Step<'_> {
 
     /// Reports an event at `time` from the start of the step. For ranges, use the methods that keep count of them.
     pub fn emit(&mut self, time: Ticks, kind: EventKind) {
-        let event = Event { controller: self.controller, time, weight: self.weight, kind };
+        let event = Event { controller: self.controller, time: self.offset + time, weight: self.weight, kind };
         self.reports.push(Report { event, rank: self.serial, sequence: self.reports.len() as u32 });
     }
 
@@ -98,7 +120,14 @@ impl Step<'_> {
     pub fn begin_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
         if !self.keep_range(marker) {
             let (controller, serial) = (self.controller, self.serial);
-            let range = OpenRange { controller, serial, marker: marker.clone(), root: None, fate: Fate::Kept };
+            let range = OpenRange {
+                controller,
+                serial,
+                voice: self.voice.id,
+                marker: marker.clone(),
+                root: None,
+                fate: Fate::Kept,
+            };
             self.open.insert(self.open.partition_point(|other| other.order() <= range.order()), range);
             self.emit(time, EventKind::RangeBegan(marker.clone()));
         }
@@ -121,10 +150,56 @@ impl Step<'_> {
         }
     }
 
+    /// A part of the step, for one of the controller's clips, which has this `weight` within it.
+    pub(crate) fn part(&mut self, offset: Ticks, duration: Ticks, voice: Voice, weight: f32) -> Step<'_> {
+        let (moves, weight) = (self.moves.as_deref_mut(), self.weight * weight);
+        Step {
+            offset,
+            duration,
+            weight,
+            voice,
+            moves,
+            is_changed: self.is_changed,
+            reports: self.reports,
+            open: self.open,
+            ..*self
+        }
+    }
+
+    pub(crate) fn emit_ending(&mut self, time: Ticks, kind: EventKind) {
+        if self.voice.reports_endings {
+            self.emit(time, kind);
+        }
+    }
+
+    /// Ends the ranges of a clip that the controller has dropped.
+    pub(crate) fn end_ranges_of(&mut self, voice: u32, time: Ticks) {
+        while let Some(index) = self.find_any_open(|range| range.voice == voice) {
+            let range = self.open.remove(index);
+            self.part(time, Ticks::ZERO, self.voice, 0.0).emit(Ticks::ZERO, EventKind::RangeEnded(range.marker));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn wants_motion(&self) -> bool {
+        self.moves.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn travel(&mut self, motion: Motion) {
+        if let Some(moves) = &mut self.moves {
+            moves.push((self.controller.key, Twist::from(motion) * self.voice.share));
+        }
+    }
+
     fn find_open(&self, marker: &Marker) -> Option<usize> {
+        self.find_any_open(|range| range.voice == self.voice.id && *range.marker == *marker)
+    }
+
+    fn find_any_open(&self, is_wanted: impl Fn(&OpenRange) -> bool) -> Option<usize> {
         OpenRange::places(self.open, self.serial).find(|&index| {
             let range = &self.open[index];
-            range.fate != Fate::CutOff && range.controller == self.controller && *range.marker == *marker
+            range.fate != Fate::CutOff && range.controller == self.controller && is_wanted(range)
         })
     }
 }

@@ -15,7 +15,6 @@ pub struct Marker {
     /// When it ends: the same as `start` for an instant.
     pub end: Ticks,
     /// Whatever the game needs to act on it, such as a sound's file and volume.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub payload: BTreeMap<String, Datum>,
 }
 
@@ -150,17 +149,19 @@ pub struct Cue {
     pub marker: Arc<Marker>,
 }
 
-/// The cues of `markers`, in order.
-pub(super) fn cues(markers: impl Iterator<Item = Marker>) -> Box<[Cue]> {
-    let mut cues = Vec::new();
-    for marker in markers.map(Arc::new) {
-        let cue = |time, kind| Cue { time, kind, marker: marker.clone() };
-        if marker.is_range() {
-            cues.extend([cue(marker.start, CueKind::Start), cue(marker.end, CueKind::End)]);
-        } else {
-            cues.push(cue(marker.start, CueKind::Instant));
+impl Cue {
+    /// The cues of `markers`, in order.
+    pub fn of(markers: impl Iterator<Item = Marker>) -> Box<[Self]> {
+        let mut cues = Vec::new();
+        for marker in markers.map(Arc::new) {
+            let cue = |time, kind| Cue { time, kind, marker: marker.clone() };
+            if marker.is_range() {
+                cues.extend([cue(marker.start, CueKind::Start), cue(marker.end, CueKind::End)]);
+            } else {
+                cues.push(cue(marker.start, CueKind::Instant));
+            }
         }
+        cues.sort_by_key(|cue| (cue.time, cue.kind));
+        cues.into()
     }
-    cues.sort_by_key(|cue| (cue.time, cue.kind));
-    cues.into()
 }

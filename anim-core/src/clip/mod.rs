@@ -114,7 +114,7 @@ impl Clip {
         settings: &ClipSettings,
     ) -> Result<Arc<Self>, ClipError> {
         settings.check(&keys.name, duration, &keys.skeleton)?;
-        let cues = marker::cues(markers);
+        let cues = Cue::of(markers);
         let mut fingerprint = Fingerprint::default();
         for Cue { marker, .. } in &cues {
             marker.check(&keys.name, duration)?;

@@ -188,12 +188,7 @@ impl RawClip {
         for channel in self.sorted_channels() {
             let Target { property, index } = channel.target();
             fingerprint.value([property as u16, index]);
-            with_track!(channel, track => {
-                fingerprint.value(track.interpolation() as u8).slice(track.times()).slice(track.values());
-                for key in track.tangents() {
-                    fingerprint.value(key.arriving).value(key.leaving);
-                }
-            });
+            with_track!(channel, track => track.add_to(&mut fingerprint));
         }
         fingerprint
     }

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::id::Fingerprint;
-use crate::{Clip, ClipError, ContentId, NameError, Skeleton, Ticks, name};
+use crate::{Clip, ClipError, ContentId, NameError, PoseKind, Skeleton, Ticks, name};
 
 /// Clips of one skeleton that can follow one another: every [`next`](crate::ClipSettings::next) names one of them.
 #[derive(Debug)]
@@ -12,6 +12,7 @@ pub struct ClipSet {
     clips: Box<[Arc<Clip>]>,
     /// Positions in `clips`, sorted by their plain names.
     by_name: Box<[usize]>,
+    additive: Box<[OnceLock<Result<Arc<Clip>, ClipError>>]>,
 }
 
 impl ClipSet {
@@ -28,7 +29,9 @@ impl ClipSet {
         }
         let mut by_name: Box<[_]> = (0..clips.len()).collect();
         by_name.sort_by(|&a, &b| plain(clips[a].name()).cmp(plain(clips[b].name())));
-        let set = Self { id: fingerprint.id(skeleton.id()).finish(), skeleton: skeleton.clone(), clips, by_name };
+        let additive = clips.iter().map(|_| OnceLock::new()).collect();
+        let set =
+            Self { id: fingerprint.id(skeleton.id()).finish(), skeleton: skeleton.clone(), clips, by_name, additive };
         set.check_successions()?;
         Ok(Arc::new(set))
     }
@@ -66,7 +69,21 @@ impl ClipSet {
             [only] => Ok(&self.clips[only]),
             _ => self.clip(next),
         };
-        found.map(Some).map_err(|error| ClipError::Next { clip: clip.name().into(), error })
+        let next = found.map_err(|error| ClipError::Next { clip: clip.name().into(), error })?;
+        if next.kind() != clip.kind() && clip.kind() == PoseKind::Whole {
+            let fault = format!("the clip to play next, `{}`, is additive", next.name());
+            return Err(ClipError::Settings { clip: clip.name().into(), fault });
+        }
+        Ok(Some(next))
+    }
+
+    /// `clip` if it is additive, or else [`Clip::additive`], which is baked only once for a clip of the set.
+    pub fn additive(&self, clip: &Arc<Clip>) -> Result<Arc<Clip>, ClipError> {
+        match self.alike(clip.name()).iter().find(|&&index| self.clips[index] == *clip) {
+            _ if clip.kind() == PoseKind::Additive => Ok(clip.clone()),
+            Some(&index) => self.additive[index].get_or_init(|| clip.additive()).clone(),
+            None => clip.additive(),
+        }
     }
 
     /// The clips whose names differ from `name` only in case, spaces and punctuation.

@@ -1,7 +1,7 @@
 use super::Mask;
-use crate::Skeleton;
 use crate::id::Fingerprint;
 use crate::planes::{LANES, Plane};
+use crate::{Pose, Skeleton};
 
 /// Working memory for a weighted average of poses whose masks differ.
 #[derive(Debug)]
@@ -15,18 +15,18 @@ impl Default for Shares {
 }
 
 impl Shares {
-    /// The mask through which to blend in number `layer` of `layers`, at weight 1, after all before it.
+    /// The mask through which to blend in number `layer` of `layers` over `pose`, at weight 1, after all before it.
     ///
     /// Each layer then counts by its weight times its mask, and what was beneath them by whatever those fall short of 1.
     pub fn of<'a>(
         &mut self,
-        skeleton: &Skeleton,
+        pose: &Pose,
         layers: impl Iterator<Item = (f32, Option<&'a Mask>)> + Clone,
         layer: usize,
     ) -> &Mask {
-        let fill = |out: &mut Vec<[Plane; 1]>, count: usize, planes: fn(&Mask) -> &[[Plane; 1]]| {
+        let fill = |out: &mut Vec<[Plane; 1]>, blocks: usize, planes: fn(&Mask) -> &[[Plane; 1]]| {
             out.clear();
-            out.extend((0..count.div_ceil(LANES)).map(|block| {
+            out.extend((0..blocks).map(|block| {
                 let (mut own, mut so_far, mut total) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
                 for (index, (weight, mask)) in layers.clone().enumerate() {
                     let weights = mask.map_or(Plane::ONE, |mask| planes(mask)[block][0]).0.map(|lane| lane * weight);
@@ -38,9 +38,9 @@ impl Shares {
                 [Plane(std::array::from_fn(|lane| average_share(own[lane], so_far[lane], total[lane])))]
             }));
         };
-        fill(&mut self.0.joints, skeleton.joints().len(), |mask| &mask.joints);
-        fill(&mut self.0.curves, skeleton.curves().len(), |mask| &mask.curves);
-        self.0.skeleton = skeleton.id();
+        fill(&mut self.0.joints, pose.rotations.len(), |mask| &mask.joints);
+        fill(&mut self.0.curves, pose.curves.len(), |mask| &mask.curves);
+        self.0.skeleton = pose.skeleton_id();
         &self.0
     }
 }

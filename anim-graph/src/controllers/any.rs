@@ -101,6 +101,9 @@ any_controller! {
     Pose(PoseController),
     OverloadedNode(OverloadedNodeController),
     NodeTransform(NodeTransformController),
+    Fade(FadeController),
+    Timeline(TimelineController),
+    Override(OverrideController),
 }
 
 impl AnyController {
@@ -121,7 +124,10 @@ impl AnyController {
     /// Whether time changes nothing in it, so that it always runs the same inputs until it is rewired.
     #[inline]
     pub(crate) fn is_timeless(&self) -> bool {
-        !matches!(self, Self::Interpolator(_) | Self::Transition(_) | Self::Custom(_))
+        !matches!(
+            self,
+            Self::Interpolator(_) | Self::Transition(_) | Self::Fade(_) | Self::Timeline(_) | Self::Custom(_)
+        )
     }
 
     pub(crate) fn kind(&self) -> &'static str {
@@ -153,6 +159,10 @@ impl AnyController {
     #[inline(always)]
     pub(crate) fn input_weight(&self, input: usize, count: usize) -> Option<f32> {
         each!(self, inner => inner.input_weight(input, count))
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        each!(self, inner => inner.heap_bytes(), boxed => size_of_val(&**boxed) + boxed.heap_bytes())
     }
 
     pub(crate) fn channels(&self, inputs: Channels) -> Channels {

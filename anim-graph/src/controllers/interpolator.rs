@@ -1,17 +1,17 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Channels, Clip, IntoTicks, Ticks};
+use anim_core::{Channels, Clip, Ticks};
 
-use crate::clock::{Clock, Fine, fine};
 use crate::controller::Permit;
-use crate::playhead::{LOOP_LIMIT, Playhead, Progress};
+use crate::playhead::LOOP_LIMIT;
+use crate::transport::{Transport, transport_controls};
 use crate::{
     Clocked, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Playback, Recorder, Signature, Slot, Step,
     Unwired, WiringError,
 };
 
-/// Plays one clip.
+/// Plays one clip. For a part of a clip, give it a [`Clip::range`].
 ///
 /// Its clip is changed through [`Graph::set_clip`], which checks it. It cannot be overwritten with a copy of another:
 ///
@@ -24,10 +24,8 @@ use crate::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct InterpolatorController {
     #[cfg_attr(feature = "serde", serde(with = "crate::saving::asset"))]
-    clip: Arc<Clip>,
-    clock: Clock,
-    playback: Playback,
-    progress: Progress,
+    pub(crate) clip: Arc<Clip>,
+    pub(crate) transport: Transport,
 }
 
 impl InterpolatorController {
@@ -36,10 +34,10 @@ impl InterpolatorController {
 
     /// Plays `clip` from its start, at rate 1.
     pub fn new(clip: &Arc<Clip>, playback: Playback) -> Unwired<Self> {
-        Unwired::leaf(Self { clip: clip.clone(), clock: Clock::START, playback, progress: Progress::Fresh })
+        Unwired::leaf(Self { clip: clip.clone(), transport: Transport::new(playback) })
     }
 
-    /// Plays `clip` over and over.
+    /// Plays `clip` over and over, from its [`loop_start`](anim_core::ClipSettings::loop_start) after the first time.
     pub fn looping(clip: &Arc<Clip>) -> Unwired<Self> {
         Self::new(clip, Playback::Loop)
     }
@@ -49,92 +47,30 @@ impl InterpolatorController {
         Self::new(clip, Playback::Once)
     }
 
+    /// [Holds](Self::hold) `clip` at `position`.
+    pub fn held(clip: &Arc<Clip>, position: f32) -> Unwired<Self> {
+        let mut unwired = Self::once(clip);
+        unwired.controller.hold(position);
+        unwired
+    }
+
     /// What it plays. [`Graph::set_clip`] changes it.
     pub fn clip(&self) -> &Arc<Clip> {
         &self.clip
     }
 
-    /// What it does at the clip's end.
-    pub fn playback(&self) -> Playback {
-        self.playback
-    }
-
-    /// Sets what it does at the clip's end.
-    pub fn set_playback(&mut self, playback: Playback) {
-        self.playback = playback;
-    }
-
-    /// Whether it plays once and has reported its end.
-    pub fn is_finished(&self) -> bool {
-        self.playback == Playback::Once && self.progress == Progress::Finished
-    }
-
-    /// Where it is in the clip.
-    #[inline]
-    #[doc(alias = "currentTime")]
-    pub fn time(&self) -> Ticks {
-        self.clock.time_within(self.clip.duration())
-    }
-
-    /// Jumps to `time`, which wraps if the clip loops and is clamped otherwise.
-    ///
-    /// Nothing fires for the jump. A marker at exactly `time` fires in the next step. Setting the time that
-    /// it already has changes nothing.
-    #[inline]
-    #[doc(alias = "setTime")]
-    pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), GraphError> {
-        self.seek(time.into_ticks()?);
-        Ok(())
-    }
-
-    /// How fast it plays.
-    pub fn rate(&self) -> f32 {
-        self.clock.rate.into()
-    }
-
-    /// Sets how fast it plays: 0 pauses it, and a negative rate plays it backwards.
-    #[doc(alias = "setRate")]
-    pub fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
-        rate.try_into().map(|rate| self.clock.rate = rate)
-    }
-
-    #[inline]
-    pub(crate) fn is_paused(&self) -> bool {
-        self.clock.rate.is_paused()
-    }
-
-    fn playhead(&self) -> Playhead<'_> {
-        Playhead::new(&self.clip, self.playback, self.clock, self.progress)
-    }
-
-    /// Runs for `step` if that meets no marker and no end, which is most steps, and says whether it moved.
     #[inline(always)]
     pub(crate) fn glide(&mut self, step: Ticks) -> Option<bool> {
-        let (length, cues) = (self.clip.duration(), self.clip.cues());
-        let moved = self.clock.after(step)?;
-        let (from, to) = (self.clock.whole_ticks(), moved.whole_ticks());
-        let (low, high) = (from.min(to), from.max(to));
-        if low <= Ticks::ZERO || high >= length {
-            return self.playhead().is_parked().then_some(false);
-        }
-        if !cues.is_empty() {
-            let is_clear = cues.get(cues.partition_point(|cue| cue.time < low)).is_none_or(|cue| cue.time > high);
-            if !is_clear || self.progress != Progress::Running {
-                return None;
-            }
-        }
-        if self.is_paused() {
-            return Some(false);
-        }
-        (self.clock, self.progress) = (moved, Progress::Running);
-        Some(true)
+        self.transport.glide(&*self.clip, step)
     }
 
-    /// Takes back a [`glide`](Self::glide) that moved.
-    pub(crate) fn unglide(&mut self, step: Ticks) {
-        self.clock.set_position(self.clock.position() - self.clock.rate.per_tick() * Fine::from(step.count()));
+    #[inline]
+    pub(crate) fn may_glide(&self) -> bool {
+        self.transport.may_glide(&*self.clip)
     }
 }
+
+transport_controls!(InterpolatorController, clip, transport);
 
 impl Graph {
     /// Has an interpolator play another clip from its start. Its rate stays.
@@ -146,7 +82,7 @@ impl Graph {
         playback: Playback,
     ) -> Result<(), GraphError> {
         let mut new = InterpolatorController::new(clip, playback);
-        new.controller.clock.rate = self.get(handle)?.clock.rate;
+        new.controller.transport.set_rate(self.get(handle)?.transport.rate());
         self.replace(handle, new)
     }
 }
@@ -155,6 +91,12 @@ impl Duplicate for InterpolatorController {
     #[inline]
     fn duplicate(&self, _: Permit) -> Self {
         Self { clip: self.clip.clone(), ..*self }
+    }
+
+    #[inline]
+    fn restore(&mut self, source: &Self, _: Permit) {
+        super::share(&mut self.clip, &source.clip);
+        self.transport = source.transport;
     }
 }
 
@@ -170,16 +112,20 @@ impl Controller for InterpolatorController {
     }
 
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {
-        (self.clip.id(), self.clock, self.playback as u8, self.progress as u8).hash(&mut hasher);
+        (self.clip.id(), self.transport).hash(&mut hasher);
     }
 
     #[inline(never)]
     fn advance(&mut self, step: &mut Step<'_>) {
-        (self.clock, self.progress) = self.playhead().advance(step);
+        self.transport.advance(&*self.clip, step);
     }
 
     fn time_to_next_event(&self) -> Option<Ticks> {
-        self.playhead().time_to_next_event()
+        self.transport.on(&*self.clip).time_to_next_event()
+    }
+
+    fn restart(&mut self) {
+        self.transport.rewind(&*self.clip);
     }
 
     fn channels(&self, _: Channels) -> Channels {
@@ -192,32 +138,5 @@ impl Controller for InterpolatorController {
 
     fn clock_mut(&mut self) -> Option<&mut dyn Clocked> {
         Some(self)
-    }
-}
-
-impl Clocked for InterpolatorController {
-    fn time(&self) -> Ticks {
-        self.time()
-    }
-
-    #[inline]
-    fn seek(&mut self, time: Ticks) {
-        let length = self.clip.duration();
-        let clamped = time.clamp(Ticks::ZERO, length);
-        let wraps = time != clamped && self.playback == Playback::Loop && length > Ticks::ZERO;
-        let time = if wraps { Ticks::new(time.count().rem_euclid(length.count())) } else { clamped };
-        // Setting the time that it has must neither fire that time's events again, nor lose those still to come.
-        if time != self.time() {
-            self.progress = Progress::Fresh;
-            self.clock.set_position(fine(time));
-        }
-    }
-
-    fn rate(&self) -> f32 {
-        self.rate()
-    }
-
-    fn set_rate(&mut self, rate: f32) -> Result<(), GraphError> {
-        self.set_rate(rate)
     }
 }

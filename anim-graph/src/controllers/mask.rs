@@ -1,7 +1,7 @@
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::Mask;
+use anim_core::{Mask, Skeleton};
 
 use crate::controller::Permit;
 use crate::{
@@ -93,5 +93,10 @@ impl Controller for MaskController {
     #[inline]
     fn input_weight(&self, input: usize, _: usize) -> Option<f32> {
         Some(f32::from(self.mask(input).is_some()))
+    }
+
+    fn motion_weight(&self, input: usize, count: usize, skeleton: &Skeleton) -> f32 {
+        let reach = |input| self.mask(input).map_or(0.0, |mask| mask.body_weight(skeleton));
+        (input + 1..count).fold(reach(input), |weight, above| weight * (1.0 - reach(above)))
     }
 }

@@ -1,26 +1,42 @@
 mod any;
 mod blend;
+mod fade;
 mod interpolator;
 mod layer;
 mod mask;
 mod node_transform;
 mod overloaded_node;
+mod overrides;
 mod pose;
 mod reference;
 mod skin;
+mod timeline;
 mod transition;
+
+use std::sync::Arc;
 
 pub(crate) use any::AnyController;
 pub use blend::BlendController;
+pub use fade::{ClipChoice, FadeController, FadeOptions, Request};
 pub use interpolator::InterpolatorController;
-pub use layer::{Layer, LayerController, LayerMode};
+pub use layer::{AverageLayer, Layer, LayerController, LayerMode};
 pub use mask::MaskController;
 pub use node_transform::{NodeTransformController, Scene, SceneNode};
 pub use overloaded_node::OverloadedNodeController;
+pub use overrides::{Override, OverrideController, Space};
 pub use pose::PoseController;
 pub use reference::ReferenceController;
 pub use skin::SkinController;
+pub use timeline::TimelineController;
 pub use transition::TransitionController;
+
+/// Makes `mine` the asset that `theirs` is. It mostly is already, and counting references is slow.
+#[inline]
+fn share<T: ?Sized>(mine: &mut Arc<T>, theirs: &Arc<T>) {
+    if !Arc::ptr_eq(mine, theirs) {
+        *mine = theirs.clone();
+    }
+}
 
 /// A parameter that is kept between 0 and `MAX`. NaN becomes 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,7 +50,14 @@ impl<const MAX: u8> From<f32> for Clamped<MAX> {
     }
 }
 
+impl<const MAX: u8> std::hash::Hash for Clamped<MAX> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.to_bits());
+    }
+}
+
 impl<const MAX: u8> From<Clamped<MAX>> for f32 {
+    #[inline]
     fn from(value: Clamped<MAX>) -> Self {
         value.0
     }

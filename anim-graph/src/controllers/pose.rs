@@ -1,10 +1,10 @@
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::{Channels, Curve, Joint, Keyable, Pose, PoseKind, Skeleton, Transform};
+use anim_core::{Channels, Curve, Joint, Pose, PoseKind, Skeleton, Transform};
 
 use crate::controller::Permit;
-use crate::error::check_joint;
+use crate::error::checked_local;
 use crate::{Controller, Duplicate, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Gives a pose that the game sets, such as a ragdoll's.
@@ -14,6 +14,7 @@ pub struct PoseController {
     skeleton: Arc<Skeleton>,
     pose: Box<Pose>,
     channels: Channels,
+    kind: PoseKind,
 }
 
 impl PoseController {
@@ -27,8 +28,19 @@ impl PoseController {
         Unwired::leaf(Self::holding(skeleton, skeleton.rest()))
     }
 
+    /// Starts in `pose`, which is whole or, for an additive layer, a difference.
+    pub fn new(skeleton: &Arc<Skeleton>, pose: &Pose, kind: PoseKind) -> Result<Unwired<Self>, GraphError> {
+        let mut controller = Self { kind, ..Self::holding(skeleton, skeleton.rest()) };
+        controller.set_pose(pose).map(|()| Unwired::leaf(controller))
+    }
+
     fn holding(skeleton: &Arc<Skeleton>, pose: &Pose) -> Self {
-        Self { skeleton: skeleton.clone(), pose: Box::new(pose.clone()), channels: Channels::all() }
+        Self {
+            skeleton: skeleton.clone(),
+            pose: Box::new(pose.clone()),
+            channels: Channels::all(),
+            kind: PoseKind::Whole,
+        }
     }
 
     /// The pose as it was set.
@@ -41,14 +53,23 @@ impl PoseController {
     /// To set only one part, take the others from [`pose`](Self::pose).
     #[doc(alias = "setJointPose")]
     pub fn set_joint(&mut self, joint: Joint, local: Transform) -> Result<(), GraphError> {
-        check_joint(&self.skeleton, joint)?;
-        let is_unit = (local.rotation.as_dquat().length_squared() - 1.0).abs() < 1e-6;
-        let local = if is_unit { local } else { Transform { rotation: local.rotation.normalized(), ..local } };
-        if !local.is_finite() {
-            return Err(GraphError::NotFinite { name: self.skeleton.joint_name(joint).into() });
-        }
-        self.pose.set_local(joint, local);
+        self.pose.set_local(joint, checked_local(&self.skeleton, joint, local)?);
         Ok(())
+    }
+
+    /// Sets the whole pose, such as one that [`Evaluator::pose`](crate::Evaluator::pose) gave.
+    #[doc(alias = "setBuffer")]
+    pub fn set_pose(&mut self, pose: &Pose) -> Result<(), GraphError> {
+        if pose.skeleton_id() != self.skeleton.id() {
+            return Err(GraphError::ForeignPose);
+        }
+        let checked = |joint| checked_local(&self.skeleton, joint, pose.local(joint));
+        self.skeleton.joints().try_for_each(|joint| checked(joint).map(drop))?;
+        if let Some(curve) = self.skeleton.curves().find(|curve| !pose.curves()[curve.index()].is_finite()) {
+            return Err(GraphError::NotFinite { name: self.skeleton.curve_name(curve).into() });
+        }
+        self.pose.curves_mut().copy_from_slice(pose.curves());
+        self.skeleton.joints().try_for_each(|joint| checked(joint).map(|local| self.pose.set_local(joint, local)))
     }
 
     /// Sets a curve's value.
@@ -71,30 +92,34 @@ impl PoseController {
 
 impl Duplicate for PoseController {
     fn duplicate(&self, _: Permit) -> Self {
-        Self { channels: self.channels, ..Self::holding(&self.skeleton, &self.pose) }
+        Self { channels: self.channels, kind: self.kind, ..Self::holding(&self.skeleton, &self.pose) }
     }
 
     fn restore(&mut self, source: &Self, _: Permit) {
-        self.skeleton.clone_from(&source.skeleton);
+        super::share(&mut self.skeleton, &source.skeleton);
         self.pose.clone_from(&source.pose);
-        self.channels = source.channels;
+        (self.channels, self.kind) = (source.channels, source.kind);
     }
 }
 
 impl Controller for PoseController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
         inputs.expect_count(0)?;
-        Ok(Signature { skeleton: &self.skeleton, kind: PoseKind::Whole })
+        Ok(Signature { skeleton: &self.skeleton, kind: self.kind })
     }
 
     #[inline(never)]
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
-        plan.load(&self.skeleton, &self.pose, self.channels)
+        plan.load(&self.skeleton, self.kind, &self.pose, self.channels)
     }
 
     fn hash_state(&self, hasher: &mut dyn Hasher) {
         hasher.write_u64(self.pose.content_id().to_bits());
-        hasher.write_u8(self.channels.bits());
+        hasher.write(&[self.channels.bits(), self.kind as u8]);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.pose.bytes()
     }
 
     fn channels(&self, _: Channels) -> Channels {
@@ -110,6 +135,7 @@ struct Saved {
     joints: Vec<Transform>,
     curves: Vec<f32>,
     channels: Channels,
+    kind: PoseKind,
 }
 
 #[cfg(feature = "serde")]
@@ -117,7 +143,7 @@ impl serde::Serialize for PoseController {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let joints = self.skeleton.joints().map(|joint| self.pose.local(joint)).collect();
         let (skeleton, curves) = (self.skeleton.clone(), self.pose.curves().into());
-        Saved { skeleton, joints, curves, channels: self.channels }.serialize(serializer)
+        Saved { skeleton, joints, curves, channels: self.channels, kind: self.kind }.serialize(serializer)
     }
 }
 
@@ -125,7 +151,7 @@ impl serde::Serialize for PoseController {
 impl TryFrom<Saved> for PoseController {
     type Error = String;
 
-    fn try_from(Saved { skeleton, joints, curves, channels }: Saved) -> Result<Self, String> {
+    fn try_from(Saved { skeleton, joints, curves, channels, kind }: Saved) -> Result<Self, String> {
         if (joints.len(), curves.len()) != (skeleton.joints().len(), skeleton.curves().len()) {
             return Err(format!(
                 "a pose of {} joints and {} curves does not fit its skeleton",
@@ -133,7 +159,7 @@ impl TryFrom<Saved> for PoseController {
                 curves.len()
             ));
         }
-        let mut held = Self::holding(&skeleton, skeleton.rest());
+        let mut held = Self { kind, ..Self::holding(&skeleton, skeleton.rest()) };
         held.set_channels(channels);
         let joints = skeleton.joints().zip(joints).try_for_each(|(joint, local)| held.set_joint(joint, local));
         let curves = skeleton.curves().zip(curves).try_for_each(|(curve, value)| held.set_curve(curve, value));

@@ -143,6 +143,10 @@ impl Controller for TransitionController {
         is_coming.then(|| self.clock.rate.ticks_to_cover(fine(self.length()) - self.clock.position()))
     }
 
+    fn restart(&mut self) {
+        self.move_to(0, false);
+    }
+
     #[inline]
     fn input_weight(&self, input: usize, _: usize) -> Option<f32> {
         Some(if input == Self::END { self.fraction() } else { 1.0 - self.fraction() })

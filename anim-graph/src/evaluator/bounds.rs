@@ -8,8 +8,8 @@ use crate::{AnyHandle, Evaluator, Graph, GraphError, Op};
 impl Evaluator {
     /// A loose box around a controller's joints, found without evaluating its pose.
     ///
-    /// Where the pose depends on a [`PoseController`](crate::PoseController) or an overload, nothing is known of it
-    /// in advance, and this gives the [tight](Self::tight_joint_bounds) box.
+    /// Where the pose depends on a [`PoseController`](crate::PoseController), or on anything done in model space,
+    /// nothing is known of it in advance, and this gives the [tight](Self::tight_joint_bounds) box.
     #[doc(alias("updateBounds", "bounds"))]
     pub fn joint_bounds(&mut self, graph: &Graph, handle: impl Into<AnyHandle>) -> Result<Bounds, GraphError> {
         let handle = handle.into();
@@ -68,7 +68,10 @@ impl Evaluator {
                     Op::Blend { mask: Some(mask), .. } => sweep.mask(mask),
                     Op::Blend { mask: None, .. } | Op::Copy { .. } => {}
                     Op::Add { onto: PoseKind::Whole, weight, .. } => sweep.add(weight),
-                    Op::Add { .. } | Op::Load { .. } | Op::Attach { .. } | Op::Skin { .. } => return Ok(None),
+                    Op::Average { layer, .. } => {
+                        layer.peers().filter_map(|(_, mask)| mask).for_each(|it| sweep.mask(it))
+                    }
+                    _ => return Ok(None),
                 }
             }
             Ok((signature.kind == PoseKind::Whole).then_some(sweep))

@@ -1,4 +1,6 @@
-use anim_core::{Joint, JointMatrix, Kernels, Pose, Skeleton, Skin, Transform};
+use anim_core::{
+    Joint, JointMatrix, Kernels, MatrixCache, ModelSpaceScratch, Pose, PoseEditor, Shares, Skeleton, Skin,
+};
 
 use crate::{Op, Plan, SlotIndex};
 
@@ -8,6 +10,15 @@ pub(super) struct Machine {
     pub(super) kernels: Kernels,
     pub(super) poses: Vec<Pose>,
     pub(super) lineage: Vec<Joint>,
+    rare: RareScratch,
+}
+
+/// For the operations that most plans lack.
+#[derive(Debug, Default)]
+struct RareScratch {
+    matrices: MatrixCache,
+    model_space: ModelSpaceScratch,
+    shares: Shares,
 }
 
 /// What the receiver of a pose may do with it.
@@ -29,7 +40,7 @@ impl Machine {
         if self.poses.len() < plan.slot_count() {
             self.poses.resize_with(plan.slot_count(), Pose::default);
         }
-        let Self { kernels, poses, lineage } = self;
+        let (kernels, poses) = (self.kernels, &mut self.poses);
         let mut ops = plan.ops().iter();
         while let Some(op) = ops.next() {
             match *op {
@@ -48,15 +59,37 @@ impl Machine {
                     let [into, from] = pair(poses, into, from);
                     kernels.add(into, from, weight, mask);
                 }
-                Op::Attach { into, from, skeletons: [skeleton, other], joint, source } => {
-                    let [into, from] = pair(poses, into, from);
-                    let target = model_matrix(other, from, source, lineage);
-                    place(skeleton, into, joint, target, lineage);
-                }
                 Op::Skin { from, skin } => {
                     output(skin, &mut poses[from.index()], if ops.len() == 0 { Lease::Keep } else { Lease::Borrow });
                 }
+                _ => self.rare.run(op, kernels, poses),
             }
+        }
+    }
+}
+
+impl RareScratch {
+    #[inline(never)]
+    fn run(&mut self, op: &Op<'_>, kernels: Kernels, poses: &mut [Pose]) {
+        match *op {
+            Op::BlendInModelSpace { into, from, weight, mask, skeleton } => {
+                let [into, from] = pair(poses, into, from);
+                kernels.blend_in_model_space(skeleton, (into, from), (weight, mask), &mut self.model_space);
+            }
+            Op::Average { into, from, layer } => {
+                let [into, from] = pair(poses, into, from);
+                let shares = self.shares.of(into, layer.peers(), layer.index());
+                kernels.blend(into, from, 1.0, Some(shares));
+            }
+            Op::Attach { into, from, skeletons: [skeleton, other], joint, source } => {
+                let [into, from] = pair(poses, into, from);
+                let target = PoseEditor::new(other, from, &mut self.matrices).model(source);
+                PoseEditor::new(skeleton, into, &mut self.matrices).set_model(joint, &target);
+            }
+            Op::Modify { into, skeleton, modifier } => {
+                modifier.modify(&mut PoseEditor::new(skeleton, &mut poses[into.index()], &mut self.matrices));
+            }
+            _ => unreachable!("the machine runs the others itself"),
         }
     }
 }
@@ -71,16 +104,4 @@ pub(super) fn model_matrix(skeleton: &Skeleton, pose: &Pose, joint: Joint, linea
     lineage.clear();
     lineage.extend(skeleton.lineage(joint));
     lineage.iter().rev().fold(JointMatrix::IDENTITY, |parent, &joint| parent * pose.local(joint).to_matrix())
-}
-
-/// Gives `joint` the model matrix `target`. Beneath a parent of zero scale nothing can, and the joint is left alone.
-#[cold]
-fn place(skeleton: &Skeleton, pose: &mut Pose, joint: Joint, target: JointMatrix, lineage: &mut Vec<Joint>) {
-    let local = match skeleton.parent(joint) {
-        Some(parent) => model_matrix(skeleton, pose, parent, lineage).inverse().map(|inverse| inverse * target),
-        None => Some(target),
-    };
-    if let Some(local) = local.filter(JointMatrix::is_finite) {
-        pose.set_local(joint, Transform::from_matrix(&local));
-    }
 }

@@ -7,7 +7,7 @@ use anim_core::{IntoTicks, Ticks};
 
 use super::{Node, Nodes, Running};
 use crate::handle::NodeKey;
-use crate::step::Report;
+use crate::step::{Report, Voice};
 use crate::{AnyHandle, Event, EventKind, Graph, GraphError, Handle, Step};
 
 /// Scratch space for advancing graphs.
@@ -218,6 +218,9 @@ impl Graph {
     fn walk(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
         let mut is_changed = false;
         let step = Step {
+            offset: Ticks::ZERO,
+            voice: Voice::ONLY,
+            moves: None,
             duration: span.end - span.start,
             is_moving: span.start < span.whole,
             controller: Handle::none(),

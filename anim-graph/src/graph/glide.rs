@@ -12,7 +12,7 @@ use crate::handle::{NodeKey, ShortKey};
 
 const CAPACITY: usize = 5;
 
-/// The running interpolators, if they are few and nothing else that runs needs time.
+/// The running controllers that play clips, if they are few and nothing else that runs needs time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Running {
     keys: [ShortKey; CAPACITY],
@@ -33,9 +33,8 @@ impl Running {
     #[inline]
     pub(super) fn note(&mut self, key: NodeKey, node: &Node) {
         self.count = self.count.filter(|_| !node.info.reports_updates).and_then(|count| match node.controller {
-            // A paused clock opens no ranges, so it must be walked when it starts again.
-            AnyController::Interpolator(ref clip) if clip.is_paused() && !clip.clip().cues().is_empty() => None,
-            AnyController::Interpolator(_) => {
+            AnyController::Interpolator(ref clip) if !clip.may_glide() => None,
+            AnyController::Interpolator(_) | AnyController::Fade(_) => {
                 *self.keys.get_mut(usize::from(count))? = ShortKey::new(key)?;
                 Some(count + 1)
             }
@@ -49,24 +48,30 @@ impl Graph {
     #[inline(always)]
     pub(super) fn glide(&mut self, step: Ticks) -> bool {
         let Some(count) = self.running.count else { return false };
-        let mut moved = 0_u32;
+        let mut has_moved = false;
         for (place, &key) in self.running.keys.iter().enumerate().take(count.into()) {
-            let AnyController::Interpolator(clip) = &mut self.nodes[key.get()].controller else { continue };
-            let Some(has_moved) = clip.glide(step) else {
-                self.unglide(moved, step);
+            let moved = match &mut self.nodes[key.get()].controller {
+                AnyController::Interpolator(clip) => clip.glide(step),
+                AnyController::Fade(fade) => fade.0.glide(step),
+                _ => continue,
+            };
+            let Some(moved) = moved else {
+                self.unglide(place, step);
                 return false;
             };
-            moved |= u32::from(has_moved) << place;
+            has_moved |= moved;
         }
-        self.is_clean &= moved == 0;
+        self.is_clean &= !has_moved;
         true
     }
 
     #[cold]
-    fn unglide(&mut self, moved: u32, step: Ticks) {
-        for (_, &key) in self.running.keys.iter().enumerate().filter(|(place, _)| moved >> place & 1 == 1) {
-            if let AnyController::Interpolator(clip) = &mut self.nodes[key.get()].controller {
-                clip.unglide(step);
+    fn unglide(&mut self, count: usize, step: Ticks) {
+        for key in &self.running.keys[..count] {
+            match &mut self.nodes[key.get()].controller {
+                AnyController::Interpolator(clip) => clip.transport.unglide(step),
+                AnyController::Fade(fade) => fade.0.unglide(step),
+                _ => {}
             }
         }
     }

@@ -18,6 +18,7 @@ pub(crate) use advance::{Timekeeper, checked_step};
 use anim_core::Skin;
 use glide::Running;
 pub(crate) use node::{Node, Nodes};
+pub(crate) use size::spilled_bytes;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 

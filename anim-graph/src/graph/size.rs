@@ -1,27 +1,20 @@
-use crate::controllers::AnyController;
+use smallvec::{Array, SmallVec};
+
+use crate::Graph;
 use crate::graph::Node;
-use crate::handle::NodeKey;
 use crate::step::OpenRange;
-use crate::{Graph, Layer};
+
+pub(crate) fn spilled_bytes<A: Array>(list: &SmallVec<A>) -> usize {
+    if list.spilled() { list.capacity() * size_of::<A::Item>() } else { 0 }
+}
 
 impl Graph {
-    /// The memory that it holds besides its own size, apart from what clones share and a user's controllers own.
+    /// The memory that it holds besides its own size, apart from what clones share.
     pub(crate) fn heap_bytes(&self) -> usize {
-        let spilled = |capacity: usize, is_spilled| if is_spilled { capacity * size_of::<NodeKey>() } else { 0 };
-        let of_node = |node: &Node| {
-            spilled(node.inputs.capacity(), node.inputs.spilled())
-                + match &node.controller {
-                    AnyController::Layer(layers) => {
-                        layers.layer_count() * (size_of::<Layer>() - size_of::<crate::AnyHandle>())
-                    }
-                    AnyController::Pose(pose) => pose.pose().bytes(),
-                    _ => 0,
-                }
-        };
         // The arena has a version beside each node, and one slot that it never uses.
         (self.nodes.capacity() + 1) * size_of::<(Node, u32)>()
-            + self.nodes.values().map(of_node).sum::<usize>()
-            + spilled(self.outputs.capacity(), self.outputs.spilled())
+            + self.nodes.values().map(|node| spilled_bytes(&node.inputs) + node.controller.heap_bytes()).sum::<usize>()
+            + spilled_bytes(&self.outputs)
             + self.open_ranges.capacity() * size_of::<OpenRange>()
     }
 }

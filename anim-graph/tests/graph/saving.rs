@@ -128,7 +128,7 @@ fn damage_and_newer_versions_are_refused_with_the_reason() -> Outcome {
         ("/nodes/8/value/inputs/0", key(1), "it refers to a controller that it does not have"),
         ("/nodes/8/value/inputs", json!([]), "it cannot work with 0 inputs"),
         ("/nodes/7/value/inputs/1", key(4), "input 1 gives an additive pose"),
-        ("/nodes/2/value/controller/Interpolator/clock/rate", json!(1e30), "is not a usable rate"),
+        ("/nodes/2/value/controller/Interpolator/transport/clock/rate", json!(1e30), "is not a usable rate"),
         ("/nodes/5/value/controller/Pose/joints", json!([]), "a pose of 0 joints and 1 curves does not fit"),
         ("/nodes/3/value/info/serial", json!(2), "repeats another's number"),
         ("/outputs/1", key(12), "it lists an output twice"),

@@ -78,7 +78,7 @@ fn mix(skeleton: &Skeleton, pose: &mut Pose, layer: &Pose, mode: LayerMode, weig
         let (base, top, weight) =
             (pose.local(joint), layer.local(joint), weight * mask.map_or(1.0, |it| it.joint(joint)));
         let mixed = match mode {
-            LayerMode::Override => Transform {
+            LayerMode::Override | LayerMode::Average | LayerMode::ModelSpace => Transform {
                 translation: base.translation.lerp(top.translation, weight),
                 rotation: slerp(base.rotation, top.rotation, weight),
                 scale: base.scale.lerp(top.scale, weight),

@@ -1,7 +1,9 @@
+mod editing;
+
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Mask, PoseKind};
+use anim_core::{Mask, PoseKind, Skeleton, average_share};
 
 use super::Clamped;
 use crate::controller::Permit;
@@ -15,6 +17,12 @@ pub enum LayerMode {
     Override,
     /// Adds an additive pose to it. A weight above 1 exaggerates.
     Additive,
+    /// Is averaged by weight with the layers of this mode that lie next to it. Together they replace what is beneath
+    /// them, as far as their weights sum to 1.
+    Average,
+    /// Like [`Override`](Self::Override), with rotations blended in model space, so that an aim does not swing with
+    /// the hips.
+    ModelSpace,
 }
 
 /// One layer for a [`LayerController`].
@@ -53,6 +61,21 @@ impl Layer {
         Self::new(input, LayerMode::Additive)
     }
 
+    /// A layer that is [averaged](LayerMode::Average) with its neighbours.
+    pub fn averaged(input: impl Into<AnyHandle>) -> Self {
+        Self::new(input, LayerMode::Average)
+    }
+
+    /// A layer that replaces what is beneath it in [model space](LayerMode::ModelSpace).
+    pub fn in_model_space(input: impl Into<AnyHandle>) -> Self {
+        Self::new(input, LayerMode::ModelSpace)
+    }
+
+    #[inline]
+    pub(crate) fn clamp(weight: f32) -> f32 {
+        Clamped::<{ Self::WEIGHT_LIMIT }>::from(weight).into()
+    }
+
     /// The layer at another weight.
     pub fn weighted(mut self, weight: f32) -> Self {
         self.settings.weight = weight.into();
@@ -67,10 +90,53 @@ impl Layer {
 }
 
 impl Settings {
-    /// How much of everything beneath it the layer replaces.
+    /// Its weight, as far as that has any effect.
     #[inline]
-    fn cover(&self) -> f32 {
-        if self.mode == LayerMode::Override && self.mask.is_none() { self.weight.0.min(1.0) } else { 0.0 }
+    fn strength(&self) -> f32 {
+        match self.mode {
+            LayerMode::Override | LayerMode::ModelSpace => self.weight.0.min(1.0),
+            LayerMode::Additive | LayerMode::Average => self.weight.0,
+        }
+    }
+
+    /// Whether nothing beneath it shows.
+    #[inline]
+    fn is_opaque(&self) -> bool {
+        self.weight.0 >= 1.0 && self.mask.is_none() && self.mode == LayerMode::Override
+    }
+
+    fn is_averaged_with(&self, other: &Self) -> bool {
+        self.mode == LayerMode::Average && other.mode == LayerMode::Average
+    }
+}
+
+/// One of some layers that are averaged, as a [`Plan`](crate::Plan) holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct AverageLayer<'a> {
+    controller: &'a LayerController,
+    layer: u16,
+}
+
+impl<'a> AverageLayer<'a> {
+    /// The weight and mask of each of those layers.
+    pub fn peers(self) -> impl Iterator<Item = (f32, Option<&'a Mask>)> + Clone {
+        let from_first = &self.controller.layers[usize::from(self.layer) - self.index()..];
+        from_first.iter().take_while(|it| it.mode == LayerMode::Average).map(|it| (it.weight.0, it.mask.as_deref()))
+    }
+
+    /// Which of them this is.
+    pub fn index(self) -> usize {
+        self.controller.layers[..self.layer.into()].iter().rev().take_while(|it| it.mode == LayerMode::Average).count()
+    }
+
+    #[inline(never)]
+    fn record(self, base: Slot, top: Slot, plan: &mut Recorder<'a, '_>) -> Slot {
+        if self.peers().any(|(weight, mask)| weight > 0.0 && mask.is_some()) {
+            return plan.average_in(base, top, self);
+        }
+        let sum = |count| self.peers().take(count).map(|(weight, _)| weight).sum();
+        let share = average_share(self.controller.weight(self.layer.into()), sum(self.index() + 1), sum(usize::MAX));
+        plan.blend(base, top, share, None)
     }
 }
 
@@ -116,6 +182,40 @@ impl LayerController {
     pub fn set_weight(&mut self, layer: usize, weight: f32) {
         self.layers[layer].weight = weight.into();
     }
+
+    /// The mode of layer number `layer`, if there is one.
+    pub fn mode(&self, layer: usize) -> Option<LayerMode> {
+        self.layers.get(layer).map(|layer| layer.mode)
+    }
+
+    /// The mask of layer number `layer`, if it has one.
+    pub fn mask(&self, layer: usize) -> Option<&Arc<Mask>> {
+        self.layers.get(layer)?.mask.as_ref()
+    }
+
+    /// How much an input counts, given how far each mask counts and whether it is that input's own.
+    #[inline]
+    fn share(&self, input: usize, reach: impl Fn(&Mask, bool) -> f32) -> f32 {
+        let (mut share, mut next) = (f32::from(input == 0), 1);
+        for run in self.layers.chunk_by(Settings::is_averaged_with) {
+            let inputs = next..next + run.len();
+            next = inputs.end;
+            if input < inputs.end {
+                let weight = |at: usize| {
+                    let layer = &self.layers[at - 1];
+                    layer.strength() * layer.mask.as_ref().map_or(1.0, |mask| reach(mask, at == input))
+                };
+                let total: f32 = inputs.clone().map(weight).sum();
+                share = match (inputs.contains(&input), run[0].mode) {
+                    (true, LayerMode::Additive) => total,
+                    (true, _) => weight(input) / total.max(1.0),
+                    (false, LayerMode::Additive) => share,
+                    (false, _) => share * (1.0 - total.min(1.0)),
+                };
+            }
+        }
+        share
+    }
 }
 
 impl Duplicate for LayerController {
@@ -137,6 +237,9 @@ impl Controller for LayerController {
         for (input, layer) in (1..).zip(&self.layers) {
             let kind = if layer.mode == LayerMode::Additive { PoseKind::Additive } else { base.kind };
             inputs.get(input)?.expect(input, Signature { kind, ..base })?;
+            if layer.mode == LayerMode::ModelSpace {
+                base.expect(0, Signature { kind: PoseKind::Whole, ..base })?;
+            }
             layer.mask.iter().try_for_each(|mask| base.expect_asset("mask", mask.skeleton_id()))?;
         }
         Ok(base)
@@ -144,13 +247,19 @@ impl Controller for LayerController {
 
     #[inline]
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
-        let lowest_seen = self.layers.iter().rposition(|layer| layer.cover() == 1.0).map_or(0, |layer| layer + 1);
+        let lowest_seen = self.layers.iter().rposition(Settings::is_opaque).map_or(0, |layer| layer + 1);
         let mut pose = plan.input(lowest_seen);
         for (input, layer) in (1..).zip(&self.layers).skip(lowest_seen).filter(|(_, layer)| layer.weight.0 > 0.0) {
             let (top, mask) = (plan.input(input), layer.mask.as_deref());
             pose = match layer.mode {
                 LayerMode::Override => plan.blend(pose, top, layer.weight.0.min(1.0), mask),
                 LayerMode::Additive => plan.add(pose, top, layer.weight.0, mask),
+                LayerMode::Average => {
+                    AverageLayer { controller: self, layer: input as u16 - 1 }.record(pose, top, plan)
+                }
+                LayerMode::ModelSpace => {
+                    plan.blend_in_model_space(plan.signature(0).skeleton, (pose, top), layer.weight.0, mask)
+                }
             };
         }
         pose
@@ -164,10 +273,14 @@ impl Controller for LayerController {
 
     #[inline]
     fn input_weight(&self, input: usize, _: usize) -> Option<f32> {
-        let own = input.checked_sub(1).map(|layer| &self.layers[layer]).map_or(1.0, |layer| match layer.mode {
-            LayerMode::Override => layer.weight.0.min(1.0),
-            LayerMode::Additive => layer.weight.0,
-        });
-        Some(self.layers[input..].iter().fold(own, |weight, above| weight * (1.0 - above.cover())))
+        Some(self.share(input, |_, is_own| f32::from(is_own)))
+    }
+
+    fn motion_weight(&self, input: usize, _: usize, skeleton: &Skeleton) -> f32 {
+        self.share(input, |mask, _| mask.body_weight(skeleton))
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.layers.capacity() * size_of::<Settings>()
     }
 }

@@ -1,3 +1,5 @@
+mod playing;
+
 use std::sync::Arc;
 
 use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin};

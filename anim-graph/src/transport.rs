@@ -1,0 +1,295 @@
+//! The controls of a clip's or a timeline's clock.
+
+use anim_core::{Playback, Ticks};
+
+use crate::Step;
+use crate::clock::{Clock, Fine, Rate, fine};
+use crate::playhead::{Course, Playhead};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Progress {
+    /// Put here and not yet moved, so markers at this very time are still to come.
+    Fresh,
+    Running,
+    /// At the end, and has said so.
+    Finished,
+    /// Has run back to the start of the loop, or a little past it, and so is not in what comes before.
+    AtLoopStart,
+}
+
+/// What sets the pace of a clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Drive {
+    Own,
+    Paused,
+    /// It is kept in step with others, which take their phase from it.
+    Leading,
+    /// It is kept in step with a leader, which reports the instants for both.
+    Following,
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Transport {
+    /// Its rate is the one in force.
+    pub(crate) clock: Clock,
+    /// The rate that was asked for.
+    rate: Rate,
+    pub(crate) playback: Playback,
+    pub(crate) progress: Progress,
+    pub(crate) drive: Drive,
+    /// On the way back, in ping-pong.
+    is_returning: bool,
+}
+
+impl Transport {
+    pub(crate) fn new(playback: Playback) -> Self {
+        let (clock, rate) = (Clock::START, Rate::ONE);
+        Self { clock, rate, playback, progress: Progress::Fresh, drive: Drive::Own, is_returning: false }
+    }
+
+    #[inline(always)]
+    pub(crate) fn time(&self, course: &impl Course) -> Ticks {
+        self.clock.time_within(course.duration())
+    }
+
+    pub(crate) fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    pub(crate) fn set_rate(&mut self, rate: Rate) {
+        self.rate = rate;
+        self.set_drive(self.drive);
+    }
+
+    pub(crate) fn set_playback(&mut self, playback: Playback) {
+        self.playback = playback;
+        self.is_returning &= playback == Playback::PingPong;
+        self.set_drive(self.drive);
+    }
+
+    #[inline]
+    pub(crate) fn set_drive(&mut self, drive: Drive) {
+        self.drive = drive;
+        self.clock.rate = match drive {
+            Drive::Paused => Rate::ZERO,
+            _ if self.is_returning => -self.rate,
+            _ => self.rate,
+        };
+    }
+
+    pub(crate) fn resume(&mut self) {
+        if self.drive == Drive::Paused {
+            self.set_drive(Drive::Own);
+        }
+    }
+
+    pub(crate) fn turn_round(&mut self) {
+        (self.is_returning, self.clock.rate) = (!self.is_returning, -self.clock.rate);
+    }
+
+    /// Whether time passing does not move it.
+    #[inline(always)]
+    pub(crate) fn is_still(&self) -> bool {
+        self.clock.rate.is_paused()
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.playback == Playback::Once && self.progress == Progress::Finished
+    }
+
+    /// Goes to the end that it plays from, with the markers there still to come.
+    pub(crate) fn rewind(&mut self, course: &impl Course) {
+        self.clock.set_position(if self.rate.per_tick() < 0 { fine(course.duration()) } else { 0 });
+        (self.progress, self.is_returning) = (Progress::Fresh, false);
+        self.set_drive(if self.drive == Drive::Paused { Drive::Paused } else { Drive::Own });
+    }
+
+    #[inline]
+    pub(crate) fn seek(&mut self, course: &impl Course, time: Ticks) {
+        let clamped = time.clamp(Ticks::ZERO, course.duration());
+        let wraps = time != clamped && self.playback != Playback::Once && course.duration() > Ticks::ZERO;
+        let time = if wraps { self.wrap(course, time) } else { clamped };
+        // Setting the time that it has must neither fire that time's events again, nor lose those still to come.
+        if time != self.time(course) {
+            self.progress = Progress::Fresh;
+            self.clock.set_position(fine(time));
+        }
+    }
+
+    fn wrap(&mut self, course: &impl Course, time: Ticks) -> Ticks {
+        let (start, end) = (course.loop_start(), course.duration());
+        let (beyond, period) = (time.count() - start.count(), (end - start).count());
+        let into_lap = Ticks::new(beyond.rem_euclid(period));
+        let is_returning = self.playback == Playback::PingPong && beyond.div_euclid(period) % 2 != 0;
+        if is_returning != self.is_returning {
+            self.turn_round();
+        }
+        if is_returning { end - into_lap } else { start + into_lap }
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, course: &impl Course, step: &mut Step<'_>) {
+        *self = self.on(course).advance(step);
+    }
+
+    #[inline]
+    pub(crate) fn on<C: Course>(self, course: &C) -> Playhead<'_, C> {
+        Playhead::new(course, self)
+    }
+
+    /// Runs for `step` if that meets no marker and no end, which is most steps, and says whether it moved.
+    #[inline(always)]
+    pub(crate) fn glide(&mut self, course: &impl Course, step: Ticks) -> Option<bool> {
+        let (length, cues) = (course.duration(), course.cues());
+        let moved = self.clock.after(step)?;
+        let (from, to) = (self.clock.whole_ticks(), moved.whole_ticks());
+        let (low, high) = (from.min(to), from.max(to));
+        if low <= Ticks::ZERO || high >= length || (to <= from && low <= course.loop_start()) {
+            return self.is_at_rest(course).then_some(false);
+        }
+        if !cues.is_empty() {
+            let is_clear = cues.get(cues.partition_point(|cue| cue.time < low)).is_none_or(|cue| cue.time > high);
+            if !is_clear || self.progress != Progress::Running {
+                return None;
+            }
+        }
+        if self.is_still() {
+            return Some(false);
+        }
+        (self.clock, self.progress) = (moved, Progress::Running);
+        Some(true)
+    }
+
+    #[inline(never)]
+    fn is_at_rest(&self, course: &impl Course) -> bool {
+        (self.is_still() && course.cues().is_empty()) || self.on(course).is_parked()
+    }
+
+    /// Takes back a [`glide`](Self::glide) that succeeded.
+    pub(crate) fn unglide(&mut self, step: Ticks) {
+        if self.progress == Progress::Running {
+            self.clock.set_position(self.clock.position() - self.clock.rate.per_tick() * Fine::from(step.count()));
+        }
+    }
+
+    /// A still clock opens no ranges, so it cannot glide when it starts again.
+    #[inline]
+    pub(crate) fn may_glide(&self, course: &impl Course) -> bool {
+        !self.is_still() || course.cues().is_empty()
+    }
+}
+
+/// Gives a controller the public controls of its `transport`, which runs over its `course`.
+macro_rules! transport_controls {
+    ($controller:ty, $($course:ident).+, $($transport:ident).+) => {
+        impl $controller {
+            /// What it does at its end.
+            pub fn playback(&self) -> $crate::Playback {
+                self.$($transport).+.playback
+            }
+
+            /// Sets what it does at its end.
+            #[doc(alias("setLoop", "setLoopMode"))]
+            pub fn set_playback(&mut self, playback: $crate::Playback) {
+                self.$($transport).+.set_playback(playback);
+            }
+
+            /// Whether it plays once and has reported its end.
+            pub fn is_finished(&self) -> bool {
+                self.$($transport).+.is_finished()
+            }
+
+            /// Where it is.
+            #[inline]
+            #[doc(alias = "currentTime")]
+            pub fn time(&self) -> $crate::Ticks {
+                self.$($transport).+.time(&*self.$($course).+)
+            }
+
+            /// Jumps to `time`, which is clamped if it plays once and wraps otherwise. For a frame, use
+            /// [`Ticks::frames`](crate::Ticks::frames).
+            ///
+            /// Nothing fires for the jump. A marker at exactly `time` fires in the next step. Setting the time that
+            /// it already has changes nothing.
+            #[inline]
+            #[doc(alias("setTime", "setFrame"))]
+            pub fn set_time(&mut self, time: impl $crate::IntoTicks) -> Result<(), $crate::GraphError> {
+                $crate::Clocked::seek(self, time.into_ticks()?);
+                Ok(())
+            }
+
+            /// Where it is, from 0 at its start to 1 at its end.
+            pub fn position(&self) -> f32 {
+                let length = self.$($course).+.duration().count();
+                if length == 0 { 1.0 } else { (self.time().count() as f64 / length as f64) as f32 }
+            }
+
+            /// Pauses at `position`, from 0 at its start to 1 at its end. Others are clamped; NaN is 0.
+            #[doc(alias = "strength")]
+            pub fn hold(&mut self, position: f32) {
+                let position = f32::from($crate::controllers::Clamped::<1>::from(position));
+                $crate::Clocked::seek(self, self.$($course).+.duration().scaled(position));
+                self.pause();
+            }
+
+            /// How fast it plays when it is not paused.
+            pub fn rate(&self) -> f32 {
+                self.$($transport).+.rate().into()
+            }
+
+            /// Sets how fast it plays. A negative rate plays it backwards.
+            #[doc(alias("setRate", "setSpeed"))]
+            pub fn set_rate(&mut self, rate: f32) -> Result<(), $crate::GraphError> {
+                rate.try_into().map(|rate| self.$($transport).+.set_rate(rate))
+            }
+
+            /// Goes on after [`pause`](Self::pause) or [`stop`](Self::stop), or starts again if it has finished.
+            pub fn play(&mut self) {
+                self.$($transport).+.resume();
+                if self.$($transport).+.on(&*self.$($course).+).is_parked() {
+                    self.$($transport).+.rewind(&*self.$($course).+);
+                }
+            }
+
+            /// Stays where it is, and keeps its rate.
+            pub fn pause(&mut self) {
+                self.$($transport).+.set_drive($crate::transport::Drive::Paused);
+            }
+
+            /// Pauses at its start or, if its rate is negative, at its end.
+            pub fn stop(&mut self) {
+                self.pause();
+                self.$($transport).+.rewind(&*self.$($course).+);
+            }
+
+            /// Whether it is neither paused, stopped nor finished.
+            #[doc(alias("isPlaying", "isStopped"))]
+            pub fn is_playing(&self) -> bool {
+                self.$($transport).+.drive != $crate::transport::Drive::Paused && !self.is_finished()
+            }
+        }
+
+        impl $crate::Clocked for $controller {
+            fn time(&self) -> $crate::Ticks {
+                self.time()
+            }
+
+            #[inline]
+            fn seek(&mut self, time: $crate::Ticks) {
+                self.$($transport).+.seek(&*self.$($course).+, time);
+            }
+
+            fn rate(&self) -> f32 {
+                self.rate()
+            }
+
+            fn set_rate(&mut self, rate: f32) -> Result<(), $crate::GraphError> {
+                self.set_rate(rate)
+            }
+        }
+    };
+}
+pub(crate) use transport_controls;
