@@ -1,9 +1,10 @@
 //! What a GLB keeps of clips, whose tracks are freer than its samplers.
 
 use anim_core::{
-    Channel, ClipSettings, IntoTicks, KeyTimes, Marker, Playback, PoseKind, RawClip, RawModel, Tangents, Ticks, Track,
+    Axis, Channel, ClipSettings, IntoTicks, KeyTimes, Marker, Playback, PoseKind, RawClip, RawModel, RootAxes,
+    Tangents, Ticks, Track,
 };
-use glam::{Quat, Vec3};
+use glam::{BVec3, Quat, Vec3};
 use serde_json::json;
 
 use crate::builder::{Gltf, assert_near};
@@ -111,6 +112,9 @@ fn every_setting_and_marker_survives() {
         ClipSettings { playback: Playback::Once, is_blocking: true, blend_duration: Ticks::ZERO, ..usual.clone() },
         ClipSettings { playback: Playback::PingPong, root_motion, velocity_scale: 0.1, ..usual.clone() },
         ClipSettings { loop_start: Ticks::frames(7, 15), next: Some("run_fast".into()), ..usual.clone() },
+        ClipSettings { root_axes: RootAxes { along: BVec3::new(false, true, true), yaw: None }, ..usual.clone() },
+        ClipSettings { root_axes: RootAxes { yaw: Some(Axis::NegZ), ..RootAxes::ALL }, ..usual.clone() },
+        ClipSettings { ground_velocity: Vec3::new(0.1, 0.0, 1.4), ..usual.clone() },
         ClipSettings { is_blocking: true, root_motion, blend_duration: Ticks::new(12_345), ..usual },
     ];
     let markers = vec![

@@ -55,6 +55,7 @@ fn the_document_and_the_extension_spell_the_same_settings() {
         blend_duration: Ticks::frames(1, 2),
         root_motion: trial(json!({})).load().joint("knee").ok(),
         velocity_scale: 2.5,
+        ..ClipSettings::DEFAULT
     };
     assert_eq!(settings(document, json!({})), expected);
     assert_eq!(settings(json!({}), extension), expected);

@@ -1,6 +1,6 @@
 //! How a clip asks to be played, in each of the spellings that Trial has had.
 
-use anim_core::{Channel, ClipSettings, IntoTicks, Joint, Playback, PoseKind, RawClip, Ticks};
+use anim_core::{Axis, Channel, ClipSettings, IntoTicks, Joint, Playback, PoseKind, RawClip, RootAxes, Ticks};
 use serde_json::Value;
 
 use crate::error::{Locate, Result, invalid};
@@ -25,6 +25,11 @@ pub(super) fn read(animation: &Animation, rig: &Rig, clip: &mut RawClip) -> Resu
 pub(super) fn time(seconds: f64) -> Result<Ticks> {
     let single = seconds as f32;
     if f64::from(single) == seconds { single.into_ticks() } else { seconds.into_ticks() }.map_err(invalid)
+}
+
+fn axis(name: &str) -> Result<Axis> {
+    let mut all = [Axis::X, Axis::NegX, Axis::Y, Axis::NegY, Axis::Z, Axis::NegZ].into_iter();
+    all.find(|axis| axis.to_string() == name).ok_or_else(|| invalid(format!("`{name}` is not an axis, such as `+Y`")))
 }
 
 struct Settings<'a> {
@@ -85,6 +90,11 @@ impl Settings<'_> {
             self.values.playback = Playback::PingPong;
         }
         self.values.loop_start = time(ours.loop_start).at("loopStart")?;
+        self.values.ground_velocity = ours.ground_velocity.into();
+        if let Some(axes) = &ours.root_axes {
+            let yaw = axes.yaw.as_deref().map(axis).transpose().at("rootAxes.yaw")?;
+            self.values.root_axes = RootAxes { along: axes.along.into(), yaw };
+        }
         if let Some(node) = ours.root_motion {
             let joint = self.rig.find_joint(node).ok_or_else(|| invalid(format!("{node} is not in the default scene")));
             self.values.root_motion = Some(joint.at("rootMotion")?);

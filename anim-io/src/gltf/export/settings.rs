@@ -8,8 +8,17 @@ use crate::gltf::schema::{OURS, TRIAL};
 
 /// Adds to `animation` whatever is not the default.
 pub(super) fn write(draft: &mut Draft, clip: &RawClip, nodes: &Nodes<'_>, animation: &mut Value) {
-    let ClipSettings { playback, loop_start, next, is_blocking, blend_duration, root_motion, velocity_scale } =
-        &clip.settings;
+    let ClipSettings {
+        playback,
+        loop_start,
+        next,
+        is_blocking,
+        blend_duration,
+        root_motion,
+        root_axes,
+        ground_velocity,
+        velocity_scale,
+    } = &clip.settings;
     let (usual, is_additive) = (ClipSettings::DEFAULT, clip.kind == PoseKind::Additive);
     let mut set = |extension, key: &str, value: Option<Value>| {
         value.into_iter().for_each(|value| animation["extensions"][draft.extension(extension)][key] = value);
@@ -23,6 +32,10 @@ pub(super) fn write(draft: &mut Draft, clip: &RawClip, nodes: &Nodes<'_>, animat
     set(OURS, "pingPong", (*playback == Playback::PingPong).then_some(json!(true)));
     set(OURS, "loopStart", (*loop_start != usual.loop_start).then(|| json!(loop_start.seconds())));
     set(OURS, "rootMotion", root_motion.map(|joint| json!(nodes.of(joint))));
+    let axes =
+        || json!({"along": <[bool; 3]>::from(root_axes.along), "yaw": root_axes.yaw.map(|axis| axis.to_string())});
+    set(OURS, "rootAxes", (*root_axes != usual.root_axes).then(axes));
+    set(OURS, "groundVelocity", (*ground_velocity != usual.ground_velocity).then(|| json!(ground_velocity.to_array())));
     set(OURS, "additive", is_additive.then_some(json!(true)));
     if is_additive {
         draft.warn(format!("clip `{}` is additive, and other programs will play it as whole poses", clip.name));

@@ -58,6 +58,15 @@ pub(crate) struct OurClip {
     pub(crate) ping_pong: bool,
     pub(crate) loop_start: f64,
     pub(crate) root_motion: Option<Index<Node>>,
+    pub(crate) root_axes: Option<OurRootAxes>,
+    pub(crate) ground_velocity: [f32; 3],
+}
+
+#[derive(Deserialize)]
+pub(crate) struct OurRootAxes {
+    pub(crate) along: [bool; 3],
+    /// Such as `+Y`.
+    pub(crate) yaw: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
