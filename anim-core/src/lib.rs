@@ -11,6 +11,7 @@ mod bounds;
 mod channels;
 mod clip;
 mod coordinates;
+mod edit;
 mod id;
 mod kernels;
 #[cfg(feature = "mannequin")]
@@ -25,6 +26,7 @@ mod part;
 mod planes;
 mod pose;
 mod prefetch;
+mod ray;
 mod reach;
 mod skeleton;
 mod skin;
@@ -42,6 +44,7 @@ pub use clip::{
     Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Cycle, Datum, Marker, Playback, PoseKind, RawClip,
 };
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
+pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use id::ContentId;
 #[doc(hidden)]
 pub use id::Fingerprint;
@@ -60,6 +63,7 @@ pub use part::Part;
 pub use pose::{MatrixCache, ModelSpaceScratch, Pose, PoseEditor};
 #[doc(hidden)]
 pub use prefetch::prefetch;
+pub use ray::{Capsule, CapsuleHit, Capsules, MeshHit, PosedModel, Ray, RayError};
 pub use reach::Sweep;
 pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
 pub use skin::{Skin, SkinError};

@@ -122,6 +122,13 @@ impl Model {
         Ok(Self { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance })
     }
 
+    /// The model with `clips` in place of its own, and no warning twice.
+    pub(crate) fn holding(mut self, clips: Vec<Arc<Clip>>) -> Result<Self, ClipError> {
+        let mut seen = std::collections::BTreeSet::new();
+        self.warnings.retain(|warning| seen.insert(warning.clone()));
+        Ok(Self { clips: ClipSet::new(&self.skeleton, clips)?, ..self })
+    }
+
     /// The model with no parts. Its skins keep their bounds, and its clips their bits.
     #[must_use]
     pub fn without_meshes(self) -> Self {
@@ -245,9 +252,7 @@ fn pose_parts(skins: &[Arc<Skin>], parts: &[Part], pose: &Pose) -> impl Iterator
             kernels.palette(skin, pose, &mut scratch, palette);
         }
         let mut vertices = vec![SkinnedVertex::default(); part.mesh.positions().len()];
-        let (palette, weights) = (&palette[part.slots()], &pose.curves()[part.morphs()]);
-        kernels.skin(&part.mesh, palette, weights, &mut vertices);
-        part.mesh.mix_in_dual_quaternions(palette, weights, &mut vertices);
+        part.skin_into(kernels, palette, pose, &mut vertices);
         vertices
     })
 }

@@ -38,19 +38,24 @@ impl Names {
     /// There are at most `u16::MAX` of `names`.
     pub(crate) fn new(names: Vec<String>) -> Self {
         let mut sorted: Vec<_> = (0..names.len() as u16).collect();
-        sorted.sort_unstable_by_key(|&index| &names[usize::from(index)]);
+        sorted.sort_by_key(|&index| &names[usize::from(index)]);
         Self { names, sorted }
     }
 
     /// The position of the only label that equals `name`, if any does.
     pub(crate) fn get(&self, kind: &'static str, name: &str) -> Option<Result<u16, NameError>> {
+        match self.all(name) {
+            [] => None,
+            [only] => Some(Ok(*only)),
+            several => Some(Err(NameError::Repeated { kind, name: name.into(), count: several.len() })),
+        }
+    }
+
+    /// The positions of the labels that equal `name`, in order.
+    pub(crate) fn all(&self, name: &str) -> &[u16] {
         let label = |index: &u16| self[usize::from(*index)].as_str();
         let from = &self.sorted[self.sorted.partition_point(|index| label(index) < name)..];
-        match from.partition_point(|index| label(index) == name) {
-            0 => None,
-            1 => Some(Ok(from[0])),
-            count => Some(Err(NameError::Repeated { kind, name: name.into(), count })),
-        }
+        &from[..from.partition_point(|index| label(index) == name)]
     }
 
     /// [`get`](Self::get), with a suggestion if there is none.

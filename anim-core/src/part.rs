@@ -1,7 +1,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Joint, Material, Mesh, Skin, SkinError};
+use crate::{
+    Curve, Joint, JointMatrix, Kernels, Material, Mesh, NameError, Pose, Skeleton, Skin, SkinError, SkinnedVertex,
+    find_name,
+};
 
 /// A mesh in its place in a model.
 ///
@@ -33,6 +36,19 @@ impl Part {
     /// Its morph weights' places in [`Pose::curves`](crate::Pose::curves).
     pub fn morphs(&self) -> Range<usize> {
         self.first_morph..self.first_morph.saturating_add(self.mesh.data().morph_targets.len())
+    }
+
+    /// The curve of its model's `skeleton` that weights its only morph target with this name.
+    pub fn morph(&self, skeleton: &Skeleton, name: &str) -> Result<Curve, NameError> {
+        let names = skeleton.curve_names[..].get(self.morphs()).unwrap_or_default().iter().map(String::as_str);
+        find_name("morph target", name, names).map(|target| Curve((self.first_morph + target) as u16))
+    }
+
+    /// Its vertices in `pose`, of which `palette` is its whole skin's.
+    pub(crate) fn skin_into(&self, kernels: Kernels, palette: &[JointMatrix], pose: &Pose, out: &mut [SkinnedVertex]) {
+        let (palette, weights) = (&palette[self.slots()], &pose.curves()[self.morphs()]);
+        kernels.skin(&self.mesh, palette, weights, out);
+        self.mesh.mix_in_dual_quaternions(palette, weights, out);
     }
 
     /// Checks that `skin` and its skeleton have all that the part uses.

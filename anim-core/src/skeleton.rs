@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::id::Fingerprint;
-use crate::name::Names;
+use crate::name::{self, Names};
 use crate::reach::Trunk;
 use crate::{ContentId, JointMatrix, Keyable, NameError, Pose, Transform};
 
@@ -174,6 +174,14 @@ impl Skeleton {
         self.curve_names.find("curve", name).map(Curve)
     }
 
+    /// Every curve with this name, of which there is at least one. Each mesh with a morph target has its own curve.
+    pub fn curves_named(&self, name: &str) -> Result<impl Iterator<Item = Curve> + use<'_>, NameError> {
+        match self.curve_names.all(name) {
+            [] => Err(name::unknown("curve", name, self.curve_names.iter().map(String::as_str))),
+            all => Ok(all.iter().copied().map(Curve)),
+        }
+    }
+
     /// The joint that was given this [`source`](RawJoint::source) number.
     pub fn joint_from_source(&self, source: u32) -> Option<Joint> {
         let found = self.by_source.binary_search_by_key(&source, |&joint| self.source(joint));
@@ -199,6 +207,14 @@ impl Skeleton {
     #[inline]
     pub fn parent(&self, joint: Joint) -> Option<Joint> {
         self.parents[joint.index()]
+    }
+
+    /// The children of `parent`, or the roots for `None`.
+    pub fn children(&self, parent: impl Into<Option<Joint>>) -> impl ExactSizeIterator<Item = Joint> {
+        // In level order, the parents are sorted.
+        let parent = parent.into();
+        let first = self.parents.partition_point(|&other| other < parent);
+        (first as u16..self.parents.partition_point(|&other| other <= parent) as u16).map(Joint)
     }
 
     /// `joint`, then its parent, and so on to a root.

@@ -92,6 +92,11 @@ impl Tolerance {
         &self.surface.skeleton
     }
 
+    /// The distance as a fraction of the model's size.
+    pub(crate) fn fraction(&self) -> f32 {
+        self.distance / self.surface.size
+    }
+
     /// The part of the distance that the joints along any one chain share.
     pub(crate) fn joint_distance(&self) -> f32 {
         self.distance * (1.0 - self.surface.morph_share)

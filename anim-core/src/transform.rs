@@ -141,6 +141,12 @@ impl JointMatrix {
         self.0.map(|[x, y, z, _]| Vec3::new(x, y, z).dot(vector)).into()
     }
 
+    /// Turns a row vector. For the [`inverse`](Self::inverse) of a matrix, that is what the matrix does to a normal.
+    #[inline]
+    pub(crate) fn transform_transposed(&self, vector: Vec3) -> Vec3 {
+        self.axes().map(|axis| axis.dot(vector)).into()
+    }
+
     /// No less than the most that it lengthens any vector, and exactly that if it has no shear.
     pub(crate) fn stretch_bound(&self) -> f32 {
         let axes = self.axes().map(Vec3::as_dvec3);

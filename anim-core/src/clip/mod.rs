@@ -25,6 +25,9 @@ use crate::id::Fingerprint;
 use crate::reach::{AnchorPath, Envelope};
 use crate::{Channels, ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
 
+/// The share of the tolerance for a clip that is baked from a baked one, so that the second error is small beside the first.
+const SECOND_BAKE: f32 = 0.25;
+
 /// An animation baked for speed, within a [`Tolerance`] of its tracks at any time.
 ///
 /// A clip keeps no cursor, so seeking and reverse play cost the same as playing. Sample it with
@@ -71,9 +74,18 @@ impl Clip {
         Self::bake_as(raw.fingerprint().id(skeleton.id()).finish(), raw, tolerance, skeleton.rest())
     }
 
-    /// Bakes tracks that were made from this clip's, finely enough that the second error is small beside the first.
+    /// Bakes `raw`, which began as [`to_raw`](Self::to_raw). If only markers and settings differ, the keys are shared.
+    pub(crate) fn revised(&self, raw: &RawClip, tolerance: &Tolerance) -> Result<Arc<Self>, ClipError> {
+        let keys_of = |raw: &RawClip| raw.fingerprint().finish();
+        if self.skeleton().id() == tolerance.skeleton().id() && keys_of(raw) == keys_of(&self.to_raw()) {
+            return Self::annotated(self.keys.clone(), self.duration, raw.markers.iter().cloned(), &raw.settings);
+        }
+        Self::bake(raw, &tolerance.scaled(SECOND_BAKE))
+    }
+
+    /// Bakes tracks that were made from this clip's.
     fn rebake(&self, id: ContentId, raw: &RawClip, onto: &Pose) -> Result<Arc<Self>, ClipError> {
-        Self::bake_as(id, raw, &self.keys.tolerance.scaled(0.25), onto)
+        Self::bake_as(id, raw, &self.keys.tolerance.scaled(SECOND_BAKE), onto)
     }
 
     /// The tolerance of an additive clip holds when it is added to `onto`, or to the rest pose.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::{
-    Axis, Channel, ClipError, ClipSettings, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawCurve,
-    RawJoint, RawModel, Skeleton, Skin, TrackError, Transform, model,
+    Axis, Channel, ClipError, ClipSettings, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel,
+    Skeleton, Skin, TrackError, Transform, model,
 };
 
 impl RawModel {
@@ -80,24 +80,18 @@ impl Change {
     }
 
     fn skeleton(self, old: &Skeleton) -> Result<Arc<Skeleton>, ModelError> {
-        let joint = |joint| {
+        let mut builder = old.to_builder();
+        for joint in old.joints() {
             let (change, local) = (self.of(joint, old), old.rest().local(joint));
-            RawJoint {
-                name: old.joint_name(joint).into(),
-                source: old.source(joint),
-                parent: old.parent(joint).map(|parent| old.source(parent)),
-                rest: Transform {
-                    translation: change.translation(local.translation),
-                    rotation: change.rotation() * local.rotation,
-                    scale: local.scale * change.scale(),
-                },
-            }
-        };
-        let curves = old.curves().zip(old.rest().curves());
-        let curves: Vec<_> =
-            curves.map(|(curve, &rest)| RawCurve { name: old.curve_name(curve).into(), rest }).collect();
+            let rest = Transform {
+                translation: change.translation(local.translation),
+                rotation: change.rotation() * local.rotation,
+                scale: local.scale * change.scale(),
+            };
+            builder.set_rest(joint.into(), rest);
+        }
         // Joints that are in level order already keep their places.
-        Skeleton::new(&old.joints().map(joint).collect::<Vec<_>>(), &curves).map_err(|_| ModelError::Overflow)
+        builder.build().map_err(|_| ModelError::Overflow)
     }
 
     fn clip(self, clip: &mut RawClip, skeleton: &Skeleton) -> Result<(), ClipError> {

@@ -140,12 +140,7 @@ impl Kernels {
     /// If `palette` is shorter than [`Mesh::slot_count`], or there is not one weight for each morph target and one
     /// place in `out` for each vertex.
     pub fn skin(self, mesh: &Mesh, palette: &[JointMatrix], morph_weights: &[f32], out: &mut [SkinnedVertex]) {
-        assert!(palette.len() >= mesh.slot_count(), "{} matrices for {} slots", palette.len(), mesh.slot_count());
-        assert_eq!(
-            morph_weights.len(),
-            mesh.data().morph_targets.len(),
-            "there must be one weight for each morph target"
-        );
+        mesh.assert_fits(palette, morph_weights);
         assert_eq!(out.len(), mesh.positions().len(), "there must be one place for each vertex");
         dispatch!(self.token, simd => skinning::skin(simd, &mesh.packets, palette, morph_weights, out));
     }

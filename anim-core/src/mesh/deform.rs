@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Quat, Vec3};
 
-use super::{Influence, Mesh, weighted};
+use super::{Influence, Mesh, MorphDelta, weighted};
 use crate::{JointMatrix, SkinnedVertex};
 
 /// How the joints that share a vertex are blended.
@@ -69,38 +69,72 @@ impl Mesh {
         morph_weights: &[f32],
         out: &mut [DeformedVertex],
     ) {
-        assert!(palette.len() >= self.slot_count(), "{} matrices for {} slots", palette.len(), self.slot_count());
-        assert_eq!(
-            morph_weights.len(),
-            self.data.morph_targets.len(),
-            "there must be one weight for each morph target"
-        );
+        self.assert_fits(palette, morph_weights);
         assert_eq!(out.len(), self.positions().len(), "there must be one place for each vertex");
-        for (index, out) in out.iter_mut().enumerate() {
-            let (position, normal) = (self.data.positions[index], self.data.normals[index]);
-            let tangent = self.data.tangents.get(index).copied().unwrap_or_default();
-            *out = DeformedVertex { position, normal, tangent: tangent.truncate(), bitangent_sign: tangent.w };
+        out.iter_mut().enumerate().for_each(|(index, out)| *out = self.undeformed(index));
+        for (deltas, weight) in self.active_morphs(morph_weights) {
+            deltas.iter().for_each(|delta| out[delta.vertex as usize].morph(delta, weight));
         }
-        for (target, &weight) in self.data.morph_targets.iter().zip(morph_weights).filter(|(_, it)| **it != 0.0) {
-            for delta in &target.deltas {
-                let vertex = &mut out[delta.vertex as usize];
-                vertex.position += delta.position * weight;
-                vertex.normal += delta.normal * weight;
-                vertex.tangent += delta.tangent * weight;
+        for (vertex, influences) in out.iter_mut().zip(self.influences()) {
+            *vertex = vertex.skinned(method, palette, influences);
+        }
+    }
+
+    /// What [`deform`](Self::deform) makes of one vertex, if the mesh has it.
+    ///
+    /// # Panics
+    /// If `palette` is shorter than [`slot_count`](Self::slot_count), or there is not one weight for each morph target.
+    pub fn deform_vertex(
+        &self,
+        method: SkinningMethod,
+        palette: &[JointMatrix],
+        morph_weights: &[f32],
+        index: usize,
+    ) -> Option<DeformedVertex> {
+        self.assert_fits(palette, morph_weights);
+        let influences = self.influences().nth(index)?;
+        let mut vertex = self.undeformed(index);
+        for (deltas, weight) in self.active_morphs(morph_weights) {
+            if let Ok(place) = deltas.binary_search_by_key(&index, |delta| delta.vertex as usize) {
+                vertex.morph(&deltas[place], weight);
             }
         }
-        let blend = match method {
-            SkinningMethod::Linear => blend_matrices,
-            SkinningMethod::DualQuaternion => blend_dual_quaternions,
-        };
-        for (vertex, influences) in out.iter_mut().zip(self.influences()) {
-            let (position, axes) = blend(palette, influences, vertex.position);
-            *vertex = vertex.turned(position, axes);
-        }
+        Some(vertex.skinned(method, palette, influences))
+    }
+
+    pub(crate) fn assert_fits(&self, palette: &[JointMatrix], morph_weights: &[f32]) {
+        assert!(palette.len() >= self.slot_count(), "{} matrices for {} slots", palette.len(), self.slot_count());
+        let targets = self.data.morph_targets.len();
+        assert_eq!(morph_weights.len(), targets, "there must be one weight for each morph target");
+    }
+
+    fn undeformed(&self, index: usize) -> DeformedVertex {
+        let (position, normal) = (self.data.positions[index], self.data.normals[index]);
+        let tangent = self.data.tangents.get(index).copied().unwrap_or_default();
+        DeformedVertex { position, normal, tangent: tangent.truncate(), bitangent_sign: tangent.w }
+    }
+
+    fn active_morphs(&self, weights: &[f32]) -> impl Iterator<Item = (&[MorphDelta], f32)> {
+        let all = self.data.morph_targets.iter().zip(weights).map(|(target, &weight)| (&*target.deltas, weight));
+        all.filter(|&(_, weight)| weight != 0.0)
     }
 }
 
 impl DeformedVertex {
+    fn morph(&mut self, delta: &MorphDelta, weight: f32) {
+        self.position += delta.position * weight;
+        self.normal += delta.normal * weight;
+        self.tangent += delta.tangent * weight;
+    }
+
+    fn skinned(self, method: SkinningMethod, palette: &[JointMatrix], influences: &[Influence]) -> Self {
+        let (position, axes) = match method {
+            SkinningMethod::Linear => blend_matrices(palette, influences, self.position),
+            SkinningMethod::DualQuaternion => blend_dual_quaternions(palette, influences, self.position),
+        };
+        self.turned(position, axes)
+    }
+
     fn turned(self, position: Vec3, axes: Mat3) -> Self {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
         // Cofactors give the inverse transpose with no inverse, but for the determinant's sign.

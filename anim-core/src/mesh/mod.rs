@@ -1,5 +1,7 @@
 mod deform;
+mod edit;
 mod raw;
+mod shading;
 
 use std::sync::Arc;
 
@@ -33,13 +35,13 @@ impl Mesh {
             raw.normals = raw.computed_normals();
         }
         if raw.influences.is_empty() {
-            raw.influences = vec![Influence { slot: 0, weight: 1.0 }; raw.positions.len()];
+            raw.influences = vec![Influence::WHOLLY_FIRST; raw.positions.len()];
         }
         let width = width(&raw);
         let mut unweighted = 0;
         for influences in raw.influences.chunks_exact_mut(width) {
             if influences.iter().all(|influence| influence.weight == 0.0) {
-                influences[0] = Influence { slot: 0, weight: 1.0 };
+                influences[0] = Influence::WHOLLY_FIRST;
                 unweighted += 1;
             }
             normalize(influences);

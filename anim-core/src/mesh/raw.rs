@@ -11,6 +11,16 @@ pub struct Influence {
     pub weight: f32,
 }
 
+impl Influence {
+    pub(super) const WHOLLY_FIRST: Self = Self { slot: 0, weight: 1.0 };
+
+    pub(super) fn check(self, vertex: usize) -> Result<(), MeshError> {
+        let Self { slot, weight } = self;
+        let is_usable = weight > 0.0 && weight.is_finite() && (slot as usize) < crate::Skeleton::LIMIT;
+        if weight == 0.0 || is_usable { Ok(()) } else { Err(MeshError::Influence { vertex, slot, weight }) }
+    }
+}
+
 /// What a morph target at weight 1 adds to one vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -27,6 +37,14 @@ pub struct MorphDelta {
 pub struct MorphTarget {
     /// The vertices that it changes.
     pub deltas: Vec<MorphDelta>,
+}
+
+impl MorphTarget {
+    pub(crate) fn check(&self, target: usize, vertices: usize) -> Result<(), MeshError> {
+        let is_finite = |delta: &MorphDelta| (delta.position + delta.normal + delta.tangent).is_finite();
+        let bad = self.deltas.iter().find(|delta| delta.vertex as usize >= vertices || !is_finite(delta));
+        bad.map_or(Ok(()), |delta| Err(MeshError::Morph { target, vertex: delta.vertex }))
+    }
 }
 
 /// One surface as its author describes it. Each attribute has one entry for each position, or none.
@@ -52,7 +70,7 @@ pub struct RawMesh {
     pub morph_targets: Vec<MorphTarget>,
 }
 
-/// Why a [`RawMesh`] is not a mesh.
+/// Why a [`RawMesh`] is not a mesh, or cannot take an edit.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum MeshError {
@@ -69,6 +87,14 @@ pub enum MeshError {
     Influence { vertex: usize, slot: u32, weight: f32 },
     #[error("morph target {target} has a change to vertex {vertex} that is not finite, or there is no such vertex")]
     Morph { target: usize, vertex: u32 },
+    #[error("there is no vertex {vertex}: there are {vertices}")]
+    Vertex { vertex: usize, vertices: usize },
+    #[error("vertex {vertex} needs at least one weight above zero")]
+    Unweighted { vertex: usize },
+    #[error("a mesh cannot be moved by a matrix that is not finite, or that flattens it")]
+    Matrix,
+    #[error("tangents need texture coordinates, and the mesh has no set {set}")]
+    NoUvs { set: usize },
 }
 
 impl RawMesh {
@@ -85,23 +111,20 @@ impl RawMesh {
                 return Err(MeshError::Triangle { triangle, vertex, vertices });
             }
         }
-        if !self.influences.len().is_multiple_of(vertices) {
-            return Err(MeshError::Length { attribute: "influences", count: self.influences.len(), vertices });
+        let width = self.influence_width()?;
+        for (vertex, influences) in self.influences.chunks(width.max(1)).enumerate() {
+            influences.iter().try_for_each(|influence| influence.check(vertex))?;
         }
-        for (index, &Influence { slot, weight }) in self.influences.iter().enumerate() {
-            if weight != 0.0 && !(weight > 0.0 && weight.is_finite() && (slot as usize) < crate::Skeleton::LIMIT) {
-                return Err(MeshError::Influence { vertex: index / (self.influences.len() / vertices), slot, weight });
-            }
+        self.morph_targets.iter().enumerate().try_for_each(|(target, morph)| morph.check(target, vertices))
+    }
+
+    /// How many influences each vertex has.
+    pub(super) fn influence_width(&self) -> Result<usize, MeshError> {
+        let (count, vertices) = (self.influences.len(), self.positions.len());
+        if !count.is_multiple_of(vertices) {
+            return Err(MeshError::Length { attribute: "influences", count, vertices });
         }
-        for (target, morph) in self.morph_targets.iter().enumerate() {
-            let is_finite = |delta: &MorphDelta| (delta.position + delta.normal + delta.tangent).is_finite();
-            if let Some(delta) =
-                morph.deltas.iter().find(|delta| delta.vertex as usize >= vertices || !is_finite(delta))
-            {
-                return Err(MeshError::Morph { target, vertex: delta.vertex });
-            }
-        }
-        Ok(())
+        Ok(count.checked_div(vertices).unwrap_or(0))
     }
 
     fn check_attribute<T: Pod>(&self, attribute: &'static str, values: &[T]) -> Result<(), MeshError> {

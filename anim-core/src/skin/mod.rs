@@ -94,6 +94,11 @@ impl Skin {
         &self.joints
     }
 
+    /// The joint and inverse bind matrix of each slot.
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = (Joint, JointMatrix)> {
+        self.joints.iter().copied().zip(self.inverse_binds.iter().copied())
+    }
+
     /// The matrix of each slot that takes the mesh into its joint's space.
     pub fn inverse_binds(&self) -> &[JointMatrix] {
         &self.inverse_binds

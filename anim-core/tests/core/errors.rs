@@ -1,17 +1,9 @@
 //! Each error names its cause and its place.
 
-use std::fmt::Display;
-
 use anim_core::glam::{Quat, Vec2, Vec3};
 use anim_core::*;
 
 use crate::fixtures::*;
-
-#[track_caller]
-fn assert_says<T>(result: Result<T, impl Display>, words: &str) {
-    let message = result.err().expect("it should be refused").to_string();
-    assert!(message.contains(words), "{message}");
-}
 
 #[test]
 fn bad_skeletons() {

@@ -1,5 +1,6 @@
 //! Small assets written out by hand, and assertions.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use anim_core::glam::{DQuat, Quat, Vec3};
@@ -142,4 +143,34 @@ pub(crate) fn assert_near(actual: Vec3, expected: impl Into<Vec3>, tolerance: f3
 pub(crate) fn assert_same_turn(actual: Quat, expected: Quat) {
     let (angle, length) = (angle_between(actual.as_dquat(), expected.as_dquat()), actual.as_dquat().length());
     assert!(angle <= 2e-3 && (length - 1.0).abs() <= 1e-3, "{actual} is not {expected}");
+}
+
+#[track_caller]
+pub(crate) fn assert_says<T>(result: Result<T, impl Display>, words: &str) {
+    let message = result.err().expect("it should be refused").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+/// Each part's positions in the pose that `clip` has at `time`.
+pub(crate) fn posed(model: &Model, clip: &str, time: f64) -> Vec<Vec<Vec3>> {
+    let pose = sample(model.clip(clip).unwrap(), seconds(time));
+    model.posed_parts(&pose).map(|vertices| vertices.iter().map(|vertex| vertex.position).collect()).collect()
+}
+
+/// One unit across, from the origin along X and Y, facing Z, with the top of its texture at Y = 1.
+pub(crate) fn square() -> RawMesh {
+    let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+    let uvs = [corners.map(|[x, y]| [x, 1.0 - y].into()).into(), Vec::new()];
+    RawMesh { uvs, triangles: vec![[0, 1, 2], [0, 2, 3]], ..points(corners.map(|[x, y]| Vec3::new(x, y, 0.0))) }
+}
+
+/// A `shoulder` at the origin and an `elbow` 2 along X, with no parts. In `Bend`, the elbow turns a quarter about Z in 1 s.
+pub(crate) fn arm() -> ModelEditor {
+    let mut bones = SkeletonBuilder::new();
+    let shoulder = bones.add_bone("shoulder", None, Transform::IDENTITY);
+    bones.add_bone("elbow", shoulder, at(2.0, 0.0, 0.0));
+    let mut editor = ModelEditor::new(&bones.build().unwrap());
+    let bend = linear([(0.0, Quat::IDENTITY), (1.0, turn(Vec3::Z, 90.0))]);
+    editor.add_clip(RawClip { name: "Bend".into(), ..raw_clip([Channel::Rotation(nth(editor.skeleton(), 1), bend)]) });
+    editor
 }

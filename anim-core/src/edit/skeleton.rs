@@ -1,0 +1,131 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Joint, NameError, RawCurve, RawJoint, Skeleton, SkeletonError, Transform, find_name};
+
+/// A joint in a [`SkeletonBuilder`]. Joints are numbered only when the skeleton is built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bone(usize);
+
+/// A skeleton that grows a bone at a time.
+///
+/// Its methods panic if given a [`Bone`] that it does not have.
+///
+/// ```
+/// use anim_core::glam::Vec3;
+/// use anim_core::{SkeletonBuilder, Transform};
+///
+/// let mut lamp = SkeletonBuilder::new();
+/// let base = lamp.add_bone("base", None, Transform::IDENTITY);
+/// lamp.add_bone("shade", base, Transform::from_translation(Vec3::Y));
+/// let lamp = lamp.build()?;
+/// assert_eq!(lamp.parent(lamp.joint("shade")?), Some(lamp.joint("base")?));
+/// # Ok::<(), anim_core::EditError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct SkeletonBuilder {
+    joints: Vec<RawJoint>,
+    curves: Vec<RawCurve>,
+    /// The sources of the skeleton that it began as, in order.
+    taken: Vec<u32>,
+    next_source: u32,
+}
+
+impl SkeletonBuilder {
+    /// A builder with no bones.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a bone that is at `rest` relative to `parent`, or a root.
+    pub fn add_bone(&mut self, name: impl Into<String>, parent: impl Into<Option<Bone>>, rest: Transform) -> Bone {
+        let parent = parent.into().map(|Bone(index)| self.joints[index].source);
+        while self.taken.binary_search(&self.next_source).is_ok() {
+            self.next_source = self.next_source.wrapping_add(1);
+        }
+        self.joints.push(RawJoint { name: name.into(), source: self.next_source, parent, rest });
+        self.next_source = self.next_source.wrapping_add(1);
+        Bone(self.joints.len() - 1)
+    }
+
+    /// Adds a curve, after those that it has.
+    pub fn add_curve(&mut self, name: impl Into<String>, rest: f32) {
+        self.curves.push(RawCurve { name: name.into(), rest });
+    }
+
+    /// The only bone with this name.
+    pub fn bone(&self, name: &str) -> Result<Bone, NameError> {
+        find_name("joint", name, self.joints.iter().map(|joint| joint.name.as_str())).map(Bone)
+    }
+
+    /// Gives `bone` another name.
+    pub fn rename(&mut self, Bone(index): Bone, name: impl Into<String>) {
+        self.joints[index].name = name.into();
+    }
+
+    /// Gives `bone` another transform relative to its parent.
+    pub fn set_rest(&mut self, Bone(index): Bone, rest: Transform) {
+        self.joints[index].rest = rest;
+    }
+
+    /// Checks and orders the bones.
+    pub fn build(&self) -> Result<Arc<Skeleton>, SkeletonError> {
+        Skeleton::new(&self.joints, &self.curves)
+    }
+}
+
+impl From<Joint> for Bone {
+    /// The joint's bone, in a builder that [began as its skeleton](Skeleton::to_builder).
+    fn from(joint: Joint) -> Self {
+        Self(joint.index())
+    }
+}
+
+impl Skeleton {
+    /// A builder that begins as this skeleton. Joints keep their [sources](Self::source), and curves their places.
+    pub fn to_builder(&self) -> SkeletonBuilder {
+        let joint = |joint| RawJoint {
+            name: self.joint_name(joint).into(),
+            source: self.source(joint),
+            parent: self.parent(joint).map(|parent| self.source(parent)),
+            rest: self.rest().local(joint),
+        };
+        let curve = |(curve, &rest)| RawCurve { name: self.curve_name(curve).into(), rest };
+        let mut taken: Vec<_> = self.joints().map(|joint| self.source(joint)).collect();
+        taken.sort_unstable();
+        SkeletonBuilder {
+            joints: self.joints().map(joint).collect(),
+            curves: self.curves().zip(self.rest().curves()).map(curve).collect(),
+            next_source: taken.last().copied().unwrap_or(0),
+            taken,
+        }
+    }
+
+    /// For each joint, the joint of `other` with its name. Where a name repeats, the parents' names must match too.
+    pub(super) fn namesakes_in(&self, other: &Self) -> Result<Vec<Option<Joint>>, NameError> {
+        if self.id() == other.id() {
+            return Ok(self.joints().map(Some).collect());
+        }
+        let mut by_family = BTreeMap::<_, Vec<_>>::new();
+        other.joints().for_each(|joint| by_family.entry(other.family(joint)).or_default().push(joint));
+        let namesake = |joint| {
+            let name = self.joint_name(joint);
+            match [self, other].map(|skeleton| skeleton.names.get("joint", name)) {
+                _ if name.is_empty() => Ok(None),
+                [Some(Ok(_)), Some(Ok(only))] => Ok(Some(Joint(only))),
+                _ => match by_family.get(&self.family(joint)).map(Vec::as_slice) {
+                    None => Ok(None),
+                    Some(&[only]) => Ok(Some(only)),
+                    Some(several) => {
+                        Err(NameError::Repeated { kind: "joint", name: name.into(), count: several.len() })
+                    }
+                },
+            }
+        };
+        self.joints().map(namesake).collect()
+    }
+
+    fn family(&self, joint: Joint) -> (&str, Option<&str>) {
+        (self.joint_name(joint), self.parent(joint).map(|parent| self.joint_name(parent)))
+    }
+}
