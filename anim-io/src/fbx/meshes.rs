@@ -8,6 +8,7 @@ use anim_core::{Influence, Joint, JointMatrix, Part, Skin};
 use ufbx::{ElementType, Face, Mesh, Node};
 
 use super::materials::Materials;
+use super::posed::Posing;
 use super::values::{matrix, vec2, vec3, vec4};
 use super::{Reader, label, rig, shapes};
 use crate::assembly::{Binding, Corners, Images, Parts, Points, Surface, Weights, tangent};
@@ -85,10 +86,13 @@ fn surfaces(reader: &Reader<'_>, mesh: &Mesh) -> Result<Surfaces> {
         }
     }
     reader.budget.reserve(mesh.num_indices, BYTES_PER_CORNER)?;
-    let points = points(reader, mesh)?;
+    let (points, posing) = (points(reader, mesh)?, Posing::of(mesh));
     let surface = |part: &ufbx::MeshPart| {
         let faces = part.face_indices.iter().map(|&face| mesh.faces[face as usize]);
-        let corners = corners(mesh, faces.filter(|face| face.num_indices >= 3));
+        let mut corners = corners(mesh, faces.filter(|face| face.num_indices >= 3));
+        if posing.as_ref().is_some_and(|posing| posing.undo(&mut corners, &points.positions)) {
+            reader.omissions.note("took normals that were saved in a pose back to the bind pose", name);
+        }
         Ok((part.index as usize, points.mesh(&corners, name, reader.budget, reader.omissions)?))
     };
     mesh.material_parts.iter().filter(|part| part.num_triangles > 0).map(surface).collect()

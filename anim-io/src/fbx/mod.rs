@@ -1,8 +1,10 @@
 //! FBX, binary and ASCII, through ufbx. `docs/fbx.md` describes how a file maps onto a model.
 
+mod ascii;
 mod materials;
 mod meshes;
 mod parse;
+mod posed;
 mod rig;
 mod shapes;
 mod takes;

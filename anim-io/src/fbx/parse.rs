@@ -4,30 +4,19 @@ use ufbx::{
     AllocatorOpts, ErrorType, FileFormat, InheritModeHandling, LoadOpts, ProgressCb, ProgressResult, SceneRoot,
 };
 
+use super::ascii;
 use crate::budget::Budget;
 use crate::error::{Locate, Result, invalid, unsupported};
 use crate::{LoadError, Loader};
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
-/// Comments can come before an ASCII file's first section.
-const HEAD: usize = 16 * 1024;
 
 pub(crate) fn recognizes(bytes: &[u8]) -> bool {
-    let is_header = |line: &[u8]| {
-        let line = line.trim_ascii_start();
-        let comment = line.strip_prefix(b";").map(<[u8]>::trim_ascii_start);
-        line.starts_with(b"FBXHeaderExtension:") || comment.is_some_and(|comment| comment.starts_with(b"FBX "))
-    };
-    let head = without_mark(&bytes[..bytes.len().min(HEAD)]);
-    bytes.starts_with(BINARY_MAGIC) || head.split(|&byte| byte == b'\n').any(is_header)
-}
-
-fn without_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+    bytes.starts_with(BINARY_MAGIC) || ascii::recognizes(bytes)
 }
 
 pub(super) fn scene(bytes: &[u8], budget: &Budget) -> Result<SceneRoot> {
-    let bytes = without_mark(bytes);
+    let bytes = &*if bytes.starts_with(BINARY_MAGIC) { bytes.into() } else { ascii::prepared(bytes)? };
     ufbx::load_memory(bytes, options(budget)).or_else(|error| match error.type_ {
         ErrorType::Unknown | ErrorType::TruncatedFile => Err(worded(&error, budget)).at(place(bytes, budget)),
         _ => Err(worded(&error, budget)),
@@ -82,9 +71,5 @@ fn place(bytes: &[u8], budget: &Budget) -> String {
     };
     let watched = LoadOpts { progress_cb: ProgressCb::Mut(&mut watch), progress_interval_hint: 1, ..options(budget) };
     drop(ufbx::load_memory(bytes, watched));
-    if bytes.starts_with(BINARY_MAGIC) {
-        format!("near byte {reached}")
-    } else {
-        format!("near line {}", bytes[..reached].split(|&byte| byte == b'\n').count())
-    }
+    if bytes.starts_with(BINARY_MAGIC) { format!("near byte {reached}") } else { ascii::place(&bytes[..reached]) }
 }

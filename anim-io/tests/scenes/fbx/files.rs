@@ -32,11 +32,12 @@ fn text_as_people_save_it_gives_the_same_model() {
     let clean = String::from_utf8(character()[0].clone()).unwrap();
     for saved in [
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         clean.replace('\n', "\n\n \t"),
         clean.replace(", ", ",\t").replace("0.25", "2.5E-1"),
         clean.replace("{\n", "{ ").replace("\n}", " }"),
         format!("\u{FEFF}{clean}"),
-        format!("\n\n; exported by hand\n{clean}"),
+        format!("\n\n; an odd { and \" in a comment\n{clean}"),
         clean.trim_end().into(),
     ] {
         assert_eq!(ids(&load(&saved)), ids(&load(&clean)), "{saved}");
@@ -48,6 +49,11 @@ fn a_file_that_is_cut_short_is_refused_with_its_place() {
     let [ascii, binary] = character();
     assert_refused(&binary[..binary.len() / 2], &["near byte", "cut short"]);
     assert_refused(&ascii[..ascii.len() / 2], &["near line", "cut short"]);
+    let text = String::from_utf8(ascii).unwrap();
+    for section in ["Objects:", "Connections:", "C: "] {
+        assert_refused(&text[..text.rfind(section).unwrap()], &["near line", "cut short"]);
+    }
+    assert_refused(text.replacen("Model: ", "Model: ? ", 1), &["near line 1", "damaged"]);
 }
 
 #[test]

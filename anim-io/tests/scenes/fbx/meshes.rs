@@ -68,6 +68,21 @@ fn a_skin_blends_by_its_method_and_leaves_unweighted_points_to_the_node() {
 }
 
 #[test]
+fn normals_are_turned_once_whether_they_were_saved_as_bound_or_as_posed() {
+    for (saved, warnings) in [([0.0, 0.0, 1.0], 0), ([0.0, -1.0, 0.0], 1)] {
+        let mut fbx = Fbx::default();
+        let (bone, node) =
+            (fbx.node("bone", ROOT, &[("Lcl Rotation", &[90.0, 0.0, 0.0])]), fbx.node("flag", ROOT, &[]));
+        let normals = layer("LayerElementNormal", "ByPolygon", numbers("Normals", &saved));
+        let mesh = fbx.mesh(node, &TRIANGLE, &[0, 1, !2], &[normals]);
+        skin(&mut fbx, mesh, "Linear", &[(bone, 0.0, &[1.0; 3])]);
+        let model = both(&fbx);
+        assert_close(&model.parts()[0].mesh.data().normals, &[[0.0, 0.0, 1.0]; 3]);
+        assert_eq!(model.warnings().len(), warnings);
+    }
+}
+
+#[test]
 fn a_blend_channel_passes_through_its_in_between_and_turns_the_normals() {
     let mut fbx = Fbx::default();
     let node = fbx.node("face", ROOT, &[]);
