@@ -3,6 +3,7 @@
 mod assets;
 mod crowds;
 mod queries;
+mod scenes;
 mod wiring;
 
 use std::time::Duration;
@@ -18,6 +19,7 @@ fn main() -> anyhow::Result<()> {
     queries::run(&mut criterion, &character)?;
     wiring::run(&mut criterion, &character)?;
     assets::run(&mut criterion, &character)?;
+    scenes::run(&mut criterion);
     criterion.final_summary();
     Ok(())
 }

@@ -37,7 +37,7 @@ fn text_as_people_save_it_gives_the_same_model() {
         clean.replace(", ", ",\t").replace("0.25", "2.5E-1"),
         clean.replace("{\n", "{ ").replace("\n}", " }"),
         format!("\u{FEFF}{clean}"),
-        format!("\n\n; an odd { and \" in a comment\n{clean}"),
+        format!("\n\n; an odd {{ and \" in a comment\n{clean}"),
         clean.trim_end().into(),
     ] {
         assert_eq!(ids(&load(&saved)), ids(&load(&clean)), "{saved}");
