@@ -7,6 +7,7 @@
 //! *model* and *world*. Results have the same bits at every SIMD level.
 
 mod bake;
+mod blend_space;
 mod bounds;
 mod channels;
 mod clip;
@@ -38,6 +39,7 @@ mod tween;
 
 pub use glam;
 
+pub use blend_space::{BlendSpace, BlendSpaceError};
 pub use bounds::Bounds;
 pub use channels::Channels;
 pub use clip::{

@@ -3,6 +3,7 @@
 mod additive;
 mod alpha;
 mod baking;
+mod blend_spaces;
 mod bounds;
 mod builders;
 mod clips;
