@@ -14,6 +14,7 @@ mod clip;
 mod coordinates;
 mod edit;
 mod id;
+mod ik;
 mod kernels;
 #[cfg(feature = "mannequin")]
 mod mannequin;
@@ -50,6 +51,7 @@ pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, S
 pub use id::ContentId;
 #[doc(hidden)]
 pub use id::Fingerprint;
+pub use ik::{Chain, Feet, Gaze, GazeLimits, Goal, Ground, IkError, Limb, Socket, TwoBone, TwoBoneSolution};
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};

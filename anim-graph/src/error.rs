@@ -49,6 +49,8 @@ pub enum GraphError {
     #[error(transparent)]
     Clip(#[from] ClipError),
     #[error(transparent)]
+    Ik(#[from] anim_core::IkError),
+    #[error(transparent)]
     Mask(#[from] MaskError),
     #[error(transparent)]
     Skin(#[from] SkinError),
@@ -86,6 +88,8 @@ pub enum WiringError {
     ChangedWhileInUse,
     #[error("it cannot be removed while other controllers use it")]
     InUse,
+    #[error(transparent)]
+    Ik(#[from] anim_core::IkError),
 }
 
 pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {

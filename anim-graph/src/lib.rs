@@ -35,6 +35,7 @@ pub use controllers::{
     OverrideController, PoseController, ReferenceController, Request, Scene, SceneNode, SkinController, Space,
     TimelineController, TransitionController,
 };
+pub use controllers::{ChainController, FeetController, LookAtController, Target, TwoBoneController};
 pub use crowd::{
     Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Frame, Mirror, PaletteSink, Place, Visibility,
 };

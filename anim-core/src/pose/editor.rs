@@ -1,5 +1,6 @@
-use glam::{Quat, Vec3};
+use glam::{DQuat, Quat, Vec3};
 
+use crate::ik::Link;
 use crate::{Joint, JointMatrix, Pose, Skeleton, Transform};
 
 /// The model matrices that a [`PoseEditor`] has worked out. Keep one, so that editing allocates nothing.
@@ -8,6 +9,7 @@ pub struct MatrixCache {
     matrices: Vec<JointMatrix>,
     is_known: Vec<bool>,
     lineage: Vec<Joint>,
+    links: Vec<Link>,
 }
 
 /// A pose to read and change in model space as well as local space. Only the joints that are asked about cost anything.
@@ -63,15 +65,23 @@ impl<'a> PoseEditor<'a> {
     pub fn set_local(&mut self, joint: Joint, local: Transform) {
         if local.is_finite() {
             self.pose.set_local(joint, local);
-            // Its descendants are all among the joints after it.
-            self.cache.is_known[joint.index()..].fill(false);
+            self.forget(joint);
+        }
+    }
+
+    /// Sets a joint's rotation relative to its parent, which must be of unit length. Its descendants follow.
+    #[inline]
+    pub fn set_rotation(&mut self, joint: Joint, rotation: Quat) {
+        if rotation.is_finite() {
+            self.pose.rotations.set_lane(self.pose.checked(joint), rotation.to_array());
+            self.forget(joint);
         }
     }
 
     /// A joint's matrix in model space, with the bits that a palette is made from.
     #[inline]
     pub fn model(&mut self, joint: Joint) -> JointMatrix {
-        let MatrixCache { matrices, is_known, lineage } = &mut *self.cache;
+        let MatrixCache { matrices, is_known, lineage, .. } = &mut *self.cache;
         lineage.extend(self.skeleton.lineage(joint).take_while(|joint| !is_known[joint.index()]));
         while let Some(joint) = lineage.pop() {
             let above = self.skeleton.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);
@@ -108,23 +118,45 @@ impl<'a> PoseEditor<'a> {
     /// Turns a joint where it stands, by a rotation in model space. Its descendants follow.
     #[inline]
     pub fn turn(&mut self, joint: Joint, rotation: Quat) {
-        if let Some(into_parent) = self.parent_model(joint).inverse() {
-            let local = self.local(joint);
-            self.set_local(
-                joint,
-                Transform { rotation: into_parent.turn_seen_through(rotation) * local.rotation, ..local },
-            );
-        }
+        let parent = self.parent_model(joint);
+        self.turn_under(joint, &parent, rotation.as_dquat());
     }
 
     /// Moves a joint by an offset in model space. Its descendants follow.
+    #[inline]
     pub fn shift(&mut self, joint: Joint, offset: Vec3) {
-        if let Some(into_parent) = self.parent_model(joint).inverse() {
-            let local = self.local(joint);
-            self.set_local(
-                joint,
-                Transform { translation: local.translation + into_parent.transform_vector(offset), ..local },
-            );
+        let Some(into_parent) = self.parent_model(joint).inverse() else { return };
+        let translation = self.local(joint).translation + into_parent.transform_vector(offset);
+        if translation.is_finite() {
+            self.pose.translations.set_lane(joint.index(), translation.to_array());
+            self.forget(joint);
         }
+    }
+
+    /// Turns a joint by a rotation in the space in which its parent has the matrix `parent`.
+    #[inline]
+    pub(crate) fn turn_under(&mut self, joint: Joint, parent: &JointMatrix, turn: DQuat) {
+        // This is the inverse times its determinant, whose sign reverses a turn that is seen in a mirror.
+        let ([x, y, z], axis) = (parent.axes().map(Vec3::as_dvec3), turn.xyz());
+        let seen = glam::dvec3(y.cross(z).dot(axis), z.cross(x).dot(axis), x.cross(y).dot(axis));
+        let scale = (axis.length_squared() / seen.length_squared()).sqrt();
+        self.turn_in_parent(joint, DQuat::from_vec4((seen * scale).extend(turn.w)));
+    }
+
+    /// Turns a joint by a rotation in its parent's space. glam multiplies `Quat`s differently on each target.
+    #[inline]
+    pub(crate) fn turn_in_parent(&mut self, joint: Joint, turn: DQuat) {
+        self.set_rotation(joint, (turn * self.local(joint).rotation.as_dquat()).as_quat());
+    }
+
+    /// Scratch space for a chain.
+    pub(crate) fn links(&mut self) -> &mut Vec<Link> {
+        &mut self.cache.links
+    }
+
+    #[inline]
+    fn forget(&mut self, joint: Joint) {
+        // Its descendants are all among the joints after it.
+        self.cache.is_known[joint.index()..].fill(false);
     }
 }

@@ -28,3 +28,4 @@ mod time;
 mod tracks;
 mod transforms;
 mod tweens;
+mod two_bone;

@@ -104,6 +104,10 @@ any_controller! {
     Fade(FadeController),
     Timeline(TimelineController),
     Override(OverrideController),
+    TwoBone(TwoBoneController),
+    LookAt(LookAtController),
+    Chain(ChainController),
+    Feet(FeetController),
 }
 
 impl AnyController {
@@ -126,7 +130,12 @@ impl AnyController {
     pub(crate) fn is_timeless(&self) -> bool {
         !matches!(
             self,
-            Self::Interpolator(_) | Self::Transition(_) | Self::Fade(_) | Self::Timeline(_) | Self::Custom(_)
+            Self::Interpolator(_)
+                | Self::Transition(_)
+                | Self::Fade(_)
+                | Self::Timeline(_)
+                | Self::Feet(_)
+                | Self::Custom(_)
         )
     }
 

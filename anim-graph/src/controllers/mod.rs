@@ -1,6 +1,7 @@
 mod any;
 mod blend;
 mod fade;
+mod ik;
 mod interpolator;
 mod layer;
 mod mask;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub(crate) use any::AnyController;
 pub use blend::BlendController;
 pub use fade::{ClipChoice, FadeController, FadeOptions, Request};
+pub use ik::{ChainController, FeetController, LookAtController, Target, TwoBoneController};
 pub use interpolator::InterpolatorController;
 pub use layer::{AverageLayer, Layer, LayerController, LayerMode};
 pub use mask::MaskController;

@@ -1,6 +1,7 @@
 mod bounds;
 mod joints;
 mod machine;
+mod sockets;
 
 use std::mem;
 

@@ -2,7 +2,7 @@ mod playing;
 
 use std::sync::Arc;
 
-use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin};
+use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin, Socket};
 
 use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, SkinController};
 
@@ -144,6 +144,16 @@ impl SkinnedNode {
     /// A joint's matrix in world space, for attaching things to it.
     pub fn joint_world(&mut self, joint: Joint) -> Result<JointMatrix, GraphError> {
         Ok(self.world * self.joint_model(joint)?)
+    }
+
+    /// A socket's matrix in model space.
+    pub fn socket_model(&mut self, socket: &Socket) -> Result<JointMatrix, GraphError> {
+        Ok(socket.matrix(&self.joint_model(socket.joint())?))
+    }
+
+    /// A socket's matrix in world space: where to draw what it holds.
+    pub fn socket_world(&mut self, socket: &Socket) -> Result<JointMatrix, GraphError> {
+        Ok(self.world * self.socket_model(socket)?)
     }
 
     /// A box in model space around its vertices: the tight one if it is evaluated, and the cheap one otherwise.
