@@ -14,6 +14,7 @@ pages! {
     controllers: "controllers.md",
     crowds: "crowds.md",
     gltf: "gltf.md",
+    ik: "ik.md",
     queries: "queries.md",
     rewiring: "rewiring.md",
     time_and_events: "time-and-events.md",

@@ -2,6 +2,7 @@
 
 mod assets;
 mod crowds;
+mod ik;
 mod queries;
 mod scenes;
 mod wiring;
@@ -17,6 +18,7 @@ fn main() -> anyhow::Result<()> {
     let character = Subject::character()?;
     crowds::run(&mut criterion, &character)?;
     queries::run(&mut criterion, &character)?;
+    ik::run(&mut criterion, &character)?;
     wiring::run(&mut criterion, &character)?;
     assets::run(&mut criterion, &character)?;
     scenes::run(&mut criterion);

@@ -107,8 +107,8 @@ fn solve(links: &mut [Link], target: DVec3) {
             }
         }
     }
-    if links[last].point.length() < distance - TOLERANCE * length {
-        straighten(links, aim, distance);
+    if (links[last].point.length() - distance).abs() > TOLERANCE * length {
+        lean(links, aim, distance);
     }
     let swing = arc(links[last].point, target);
     if distance > TOLERANCE * length {
@@ -137,24 +137,27 @@ fn bow(links: &mut [Link], aim: DVec3, length: f64, distance: f64) {
     let strays = links.iter().map(|link| link.point).chain([aim * distance]);
     let stray = strays.map(|point| point.reject_from_normalized(line).length()).fold(0.0, f64::max);
     let straightness = (1.0 - stray / (NEARLY_STRAIGHT * length)).max(0.0);
-    let lean = links.iter().map(|link| link.point).sum();
-    let side = away_from(line, lean).unwrap_or_else(|| line.any_orthonormal_vector());
+    let bulge = links.iter().map(|link| link.point).sum();
+    let side = away_from(line, bulge).unwrap_or_else(|| line.any_orthonormal_vector());
     // About the height of the parabola that takes up the slack.
     let height = straightness * (0.375 * length * end.distance(aim * distance).min(length - distance)).sqrt();
     let mut along = 0.0;
     for link in links {
         along += link.length / length;
-        link.point += side * (4.0 * height * along * (1.0 - along));
+        link.point += side * (4.0 * height * along * (1.0 - along)) + (aim * distance - end) * (along * straightness);
     }
 }
 
-/// Leans every bone towards `aim`, until the chain spans `distance` or is straight.
-fn straighten(links: &mut [Link], aim: DVec3, distance: f64) {
+/// Leans every bone towards `aim` or a little away from it, until the chain spans `distance` or is straight.
+fn lean(links: &mut [Link], aim: DVec3, distance: f64) {
     let leaning = |from: DVec3, link: &Link, share: f64| {
         (link.point - from).lerp(aim * link.length, share).normalize_or(aim) * link.length
     };
     let span = |share| links.array_windows().map(|[from, to]| leaning(from.point, to, share)).sum::<DVec3>().length();
-    let (mut short, mut enough) = (0.0, 1.0);
+    let (mut short, mut enough) = if span(0.0) < distance { (0.0, 1.0) } else { (-1.0, 0.0) };
+    if span(short) > distance {
+        return;
+    }
     if span(enough) > distance {
         for _ in 0..20 {
             let share = f64::midpoint(short, enough);

@@ -108,18 +108,20 @@ impl Gaze {
         let Some(into_body) = pose.parent_model(self.joints[0].0).inverse() else { return };
         let target = into_body.transform_point(target).as_dvec3();
         let (mut parent, mut head) = self.descend(pose, |_, _, _| {});
+        let mut own_share = DQuat::IDENTITY;
         if self.joints.len() > 1 {
-            let Some(turn) = self.turn(&head, target) else { return };
+            let Some(turn) = self.turn(&head, own_share, target) else { return };
             let (axis, mut left) = (turn.xyz().normalize_or_zero(), DVec2::new(turn.w, turn.xyz().length()));
             (parent, head) = self.descend(pose, |pose, (joint, share), parent| {
                 let part = part_of(left, share.into());
                 left = left.rotate(DVec2::new(part.x, -part.y));
                 pose.turn_under(joint, parent, DQuat::from_vec4((axis * part.y).extend(part.x)));
             });
+            own_share = DQuat::from_vec4((axis * left.y).extend(left.x));
         }
         // The others have moved the last joint as well as turned it, so it aims afresh.
-        if let Some(turn) = self.turn(&head, target) {
-            pose.turn_under(self.joints[self.joints.len() - 1].0, &parent, turn);
+        if let Some(turn) = self.turn(&head, own_share, target) {
+            pose.turn_under(self.joints[self.joints.len() - 1].0, &parent, turn * own_share);
         }
     }
 
@@ -139,8 +141,10 @@ impl Gaze {
         (parent, parent * pose.local(self.joints[self.joints.len() - 1].0).to_matrix())
     }
 
-    /// The shorter turn that points the last joint, whose matrix is `head`, at `target`, all in the body's space.
-    fn turn(&self, head: &JointMatrix, target: DVec3) -> Option<DQuat> {
+    /// The shorter turn that points the last joint, whose matrix is `head` turned by `turned`, at `target`, all in the
+    /// body's space.
+    #[inline(always)]
+    fn turn(&self, head: &JointMatrix, turned: DQuat, target: DVec3) -> Option<DQuat> {
         let wanted = target - head.translation().as_dvec3();
         let mut sight = head.transform_vector(self.sight).as_dvec3();
         if self.eye != Vec3::ZERO {
@@ -151,7 +155,7 @@ impl Gaze {
             sight = aside + sight * (wanted.length_squared() - square).max(square).sqrt();
         }
         let body = self.body.map(Vec3::as_dvec3);
-        let (from, to) = (Bearing::of(sight, &body)?, self.limited(Bearing::of(wanted, &body)?));
+        let (from, to) = (Bearing::of(turned * sight, &body)?, self.limited(Bearing::of(wanted, &body)?));
         let [forward, left, up] = body;
         let across = forward * from.yaw.y - left * from.yaw.x;
         let turn = (about(up, from.yaw, to.yaw) * about(across, from.pitch, to.pitch)).normalize();

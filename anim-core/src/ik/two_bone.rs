@@ -64,7 +64,8 @@ impl TwoBone {
         let distance = wanted.max((upper - lower).abs()).min(upper + lower);
         let along = if distance > 0.0 { 0.5 * ((squares[0] - squares[1]) / distance + distance) } else { 0.0 };
         let across = (squares[0] - along * along).max(0.0).sqrt();
-        let side = self.side(line, middle, across);
+        // A pole rolls the whole limb, so a hinge that moved with the target would make it spin as it straightens.
+        let side = self.side(line, middle, if pole.is_some() { NEARLY_STRAIGHT * upper } else { across });
         let hinge = || line.cross(side);
 
         let aim = target.normalize_or(line);
