@@ -11,11 +11,14 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     clips: "clips.md",
+    collada: "collada.md",
     controllers: "controllers.md",
     crowds: "crowds.md",
+    fbx: "fbx.md",
     gltf: "gltf.md",
     ik: "ik.md",
     queries: "queries.md",
     rewiring: "rewiring.md",
     time_and_events: "time-and-events.md",
+    units: "units.md",
 }
