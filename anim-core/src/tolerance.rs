@@ -67,7 +67,7 @@ impl Tolerance {
             {
                 let (joint, inverse_bind) = (&mut carried[skin.joints()[slot].index()], &skin.inverse_binds()[slot]);
                 joint.radius = joint.radius.max(extent.bounds.radius_after(inverse_bind));
-                joint.morphs = joint.morphs.max(extent.morphs * inverse_bind.stretch_bound());
+                joint.morphs = joint.morphs.max(extent.morphs.all_targets * inverse_bind.stretch_bound());
             }
             is_morph[part.morphs()].fill(true);
         }

@@ -11,6 +11,7 @@ pub use raw::{Influence, MeshError, MorphDelta, MorphTarget, RawMesh};
 
 use crate::id::Fingerprint;
 use crate::kernels::Packets;
+use crate::reach::MorphReach;
 use crate::{Bounds, ContentId};
 
 /// One checked surface with any number of influences for each vertex, and its morph targets.
@@ -114,19 +115,19 @@ impl Mesh {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SlotExtent {
     pub(crate) bounds: Bounds,
-    /// The farthest that all the morph targets at weight 1 can move one of them.
-    pub(crate) morphs: f32,
+    pub(crate) morphs: MorphReach,
 }
 
 fn slot_extents(raw: &RawMesh) -> Vec<SlotExtent> {
-    let mut morphs = vec![0.0; raw.positions.len()];
+    let mut morphs = vec![MorphReach::default(); raw.positions.len()];
     for delta in raw.morph_targets.iter().flat_map(|target| &target.deltas) {
-        morphs[delta.vertex as usize] += delta.position.length();
+        let (reach, length) = (&mut morphs[delta.vertex as usize], delta.position.length());
+        *reach = MorphReach { all_targets: reach.all_targets + length, one_target: reach.one_target.max(length) };
     }
     let mut extents = Vec::new();
     for ((influences, &position), morphs) in raw.influences.chunks_exact(width(raw)).zip(&raw.positions).zip(morphs) {
         for slot in weighted(influences).map(|influence| influence.slot as usize) {
-            extents.resize(extents.len().max(slot + 1), SlotExtent { bounds: Bounds::EMPTY, morphs: 0.0 });
+            extents.resize(extents.len().max(slot + 1), SlotExtent { bounds: Bounds::EMPTY, morphs: MorphReach::default() });
             let SlotExtent { bounds, morphs: farthest } = extents[slot];
             extents[slot] =
                 SlotExtent { bounds: bounds.union(Bounds::around([position])), morphs: farthest.max(morphs) };

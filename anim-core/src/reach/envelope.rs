@@ -1,5 +1,6 @@
 use glam::Vec3;
 
+use super::Weights;
 use super::trunk::Branch;
 use crate::{Bounds, Channel, PoseKind, RawClip, Skeleton, Ticks};
 
@@ -14,12 +15,11 @@ pub(crate) struct Envelope {
     pub(super) warp: f32,
     /// The most that scales multiply to along any chain, over what they do at rest.
     pub(super) growth: f32,
-    /// The largest value of any curve, without its sign.
-    pub(super) curves: f32,
+    pub(super) curves: Weights,
 }
 
 impl Envelope {
-    pub(super) const NONE: Self = Self { travel: 0.0, slack: 0.0, warp: 1.0, growth: 1.0, curves: 0.0 };
+    pub(super) const NONE: Self = Self { travel: 0.0, slack: 0.0, warp: 1.0, growth: 1.0, curves: Weights::NONE };
 
     /// `strays` gives, for each channel, the farthest that it gets from its base; `error` is baking's tolerance.
     pub(crate) fn new<'a>(
@@ -29,7 +29,7 @@ impl Envelope {
         error: f32,
     ) -> Self {
         let stations = &skeleton.trunk.joints;
-        let mut envelope = Self { curves: largest(kind.base(skeleton).curves().iter().copied()), ..Self::NONE };
+        let (mut envelope, mut curves) = (Self::NONE, Vec::new());
         let mut chains = vec![(0.0, 1.0); stations.len()];
         for (channel, stray) in strays {
             match channel {
@@ -56,7 +56,7 @@ impl Envelope {
                         envelope.warp *= 1.0 + change;
                     }
                 }
-                Channel::Curve(_, track) => envelope.curves = envelope.curves.max(largest(track.hull())),
+                Channel::Curve(_, track) => curves.push(track),
             }
         }
         for joint in skeleton.joints() {
@@ -65,7 +65,8 @@ impl Envelope {
             (*slack, *growth) = (*slack + above.0, *growth * above.1);
             (envelope.slack, envelope.growth) = (envelope.slack.max(*slack), envelope.growth.max(*growth));
         }
-        Self { slack: envelope.slack + 2.0 * error, ..envelope }
+        let curves = Weights::over_time(kind.base(skeleton).curves(), curves.into_iter());
+        Self { slack: envelope.slack + 2.0 * error, curves, ..envelope }
     }
 
     /// Covers any mix of the two, joint by joint, and also one added to the other.
@@ -76,7 +77,7 @@ impl Envelope {
             slack: self.slack + other.slack,
             warp: self.warp * other.warp,
             growth: self.growth * other.growth,
-            curves: self.curves + other.curves,
+            curves: self.curves.plus(other.curves),
         }
     }
 }

@@ -5,9 +5,11 @@
 //! clips' own boxes would not do: a blend of two swings of an arm reaches farther than either.
 
 mod envelope;
+mod morphs;
 mod sweep;
 mod trunk;
 
 pub(crate) use envelope::{AnchorPath, Envelope};
+pub(crate) use morphs::{MorphReach, Weights};
 pub use sweep::Sweep;
 pub(crate) use trunk::{Reach, Trunk};

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
-use super::Reach;
-use super::envelope::{Envelope, largest};
+use super::envelope::Envelope;
+use super::{Reach, Weights};
 use crate::{Bounds, Clip, Mask, PoseKind, Skeleton, Skin, Ticks};
 
 /// Rounding and the sampler's approximations can extend the reach by a little.
@@ -44,7 +44,7 @@ impl<'a> Sweep<'a> {
     /// Includes the rest pose.
     pub fn rest(&mut self) {
         self.shift = self.shift.union(Bounds::around([Vec3::ZERO]));
-        self.whole.curves += largest(self.skeleton.rest().curves().iter().copied());
+        self.whole.curves = self.whole.curves.plus(Weights::of(self.skeleton.rest().curves()));
     }
 
     /// Allows for a blend through `mask`. Blends without one need no mention.
@@ -79,7 +79,7 @@ impl<'a> Sweep<'a> {
             if self.is_trunk_split { all.travel } else { self.additions as f32 * self.additive.travel };
         let left_behind = if reach.has_stragglers { all.travel } else { 0.0 };
         let swing = (all.warp - 1.0).min(all.growth + 1.0) * (trunk.length + all.travel);
-        let radius = all.growth * (reach.radius + all.slack + all.curves * reach.morphs + left_behind);
+        let radius = all.growth * (reach.radius + all.slack + reach.morphs.at(all.curves) + left_behind);
         let radius = (radius + swing + unmapped_travel) * MARGIN + (trunk.length + all.travel) * 1e-6;
         // Overflow gives infinity or NaN. The radius has the trunk's length and travel in it, so it shows theirs too.
         if !(0.0..LARGEST_RADIUS).contains(&radius) {

@@ -1,5 +1,6 @@
 use glam::Vec3;
 
+use super::MorphReach;
 use crate::{Joint, JointMatrix, Pose};
 
 /// The chain from a root down to the anchor, and where every joint is from there at rest.
@@ -39,8 +40,7 @@ pub(super) enum Branch {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reach {
     pub(super) radius: f32,
-    /// What morph weights of 1 can add.
-    pub(super) morphs: f32,
+    pub(super) morphs: MorphReach,
     /// Some of the points are not beneath the anchor, and stay behind when it travels.
     pub(super) has_stragglers: bool,
 }
@@ -78,7 +78,7 @@ impl Trunk {
             let station = &mut trunk.joints[index];
             station.distance = if station.is_on_chain() { trunk.length - station.distance } else { from + bone };
         }
-        trunk.reach = trunk.reach_of((0..parents.len()).map(|index| (Joint(index as u16), 0.0, 0.0)));
+        trunk.reach = trunk.reach_of((0..parents.len()).map(|index| (Joint(index as u16), 0.0, MorphReach::default())));
         trunk
     }
 
@@ -87,12 +87,12 @@ impl Trunk {
     }
 
     /// The reach of points that are within a radius of a joint in its own space, and can morph a further distance.
-    pub(crate) fn reach_of(&self, points: impl Iterator<Item = (Joint, f32, f32)>) -> Reach {
+    pub(crate) fn reach_of(&self, points: impl Iterator<Item = (Joint, f32, MorphReach)>) -> Reach {
         points.fold(Reach::default(), |reach, (joint, radius, morphs)| {
             let Station { magnification, unit, distance, branch } = self.joints[joint.index()];
             Reach {
                 radius: reach.radius.max(distance + radius * magnification * unit),
-                morphs: reach.morphs.max(morphs * magnification * unit),
+                morphs: reach.morphs.max(morphs.scaled(magnification * unit)),
                 has_stragglers: reach.has_stragglers || matches!(branch, Branch::Above | Branch::Beside),
             }
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A, Vec4};
 
 use crate::id::Fingerprint;
-use crate::reach::Reach;
+use crate::reach::{MorphReach, Reach, Weights};
 use crate::{Bounds, JointMatrix, Part, Skin, SkinError};
 
 /// Where the vertices that a skin moves are, which is all that its bounds need to know of them.
@@ -22,8 +22,7 @@ struct SlotCover {
     slot: usize,
     center: Vec3,
     half_extents: Vec3,
-    /// What morph weights of 1 can add in any direction.
-    morphs: f32,
+    morphs: MorphReach,
 }
 
 /// A share of the coordinates' size, for the rounding of skinning.
@@ -33,7 +32,7 @@ impl Skin {
     /// This skin, knowing the meshes of `parts`, so that it has bounds. The skins of a [`Model`](crate::Model) do.
     pub fn covering<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Result<Arc<Self>, SkinError> {
         let mut fingerprint = Fingerprint::default();
-        let mut extents = vec![(Bounds::EMPTY, 0.0_f32); self.joints.len()];
+        let mut extents = vec![(Bounds::EMPTY, MorphReach::default()); self.joints.len()];
         let mut morphs: Option<Range<usize>> = None;
         for part in parts {
             part.check_against(self)?;
@@ -58,7 +57,7 @@ impl Skin {
             .collect();
         let reach = self.skeleton.trunk.reach_of(filled().map(|(slot, (bounds, morphs))| {
             let inverse_bind = &self.inverse_binds[slot];
-            (self.joints[slot], bounds.radius_after(inverse_bind), morphs * inverse_bind.stretch_bound())
+            (self.joints[slot], bounds.radius_after(inverse_bind), morphs.scaled(inverse_bind.stretch_bound()))
         }));
         let cover = (!slots.is_empty()).then(|| Cover { slots, morphs: morphs.unwrap_or_default(), reach });
         Ok(Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, fingerprint))
@@ -76,13 +75,13 @@ impl Skin {
     /// If `palette` or `curves` is shorter than the skin's or the skeleton's.
     pub fn bounds(&self, palette: &[JointMatrix], curves: &[f32]) -> Bounds {
         let Some(cover) = &self.cover else { return Bounds::EMPTY };
-        let weight = curves[cover.morphs.clone()].iter().fold(0.0, |weight, curve| curve.abs().max(weight));
+        let weights = Weights::of(&curves[cover.morphs.clone()]);
         let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         for SlotCover { slot, center, half_extents, morphs } in &cover.slots {
             let [x, y, z] = palette[*slot].0.map(Vec4::from_array);
             let columns = glam::Mat4::from_cols(x, y, z, Vec4::ZERO).transpose();
             let [x, y, z, origin] = [0, 1, 2, 3].map(|column| Vec3A::from_vec4(columns.col(column)));
-            let half = half_extents + morphs * weight + center.abs() * ROUNDING;
+            let half = half_extents + morphs.at(weights) + center.abs() * ROUNDING;
             let middle = x * center.x + y * center.y + z * center.z + origin;
             let half = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
             let half = half + (half + origin.abs()) * ROUNDING;

@@ -1,4 +1,4 @@
-use anim_core::{AlphaMode, Axis, Playback, Ticks};
+use anim_core::{AlphaMode, Axis, Bounds, JointMatrix, Playback, Sweep, Ticks};
 use glam::Vec3;
 
 use crate::builder::{assert_corners, load, md3, pose, with_config};
@@ -93,4 +93,22 @@ fn memory_grows_in_proportion_to_the_frames() {
         allocation_counter::measure(|| drop(anim_io::load_bytes(&bytes).unwrap())).bytes_total
     });
     assert!(many < 5 * few, "{few} bytes, then {many}");
+}
+
+#[test]
+fn bounds_hold_every_vertex_and_do_not_grow_with_the_frames() {
+    let model = load(&[("beast.md3", &md3(100, &[], "")), ("animation.cfg", b"1 99 99 10\n0 -50 7 10")]).unwrap();
+    let skin = model.skin(0).unwrap();
+    for (index, clip) in model.clips().iter().enumerate() {
+        let mut sweep = Sweep::new(model.skeleton());
+        sweep.sample(clip, Ticks::ZERO);
+        for step in 0..400 {
+            let pose = pose(&model, index, f64::from(step) * 0.027);
+            let vertices = Bounds::around(model.posed_parts(&pose).flatten().map(|vertex| vertex.position));
+            for bounds in [sweep.skin_bounds(skin), skin.bounds(&[JointMatrix::IDENTITY], pose.curves())] {
+                // No vertex goes past 100, and the frames' changes sum to 4950.
+                assert!(bounds.union(vertices) == bounds && bounds.max.x < 130.0, "{bounds:?}");
+            }
+        }
+    }
 }
