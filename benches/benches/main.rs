@@ -1,6 +1,7 @@
 //! Every benchmark that needs no GPU. Throughput is in characters, vertices or controllers a second.
 
 mod assets;
+mod captures;
 mod crowds;
 mod ik;
 mod queries;
@@ -22,6 +23,7 @@ fn main() -> anyhow::Result<()> {
     wiring::run(&mut criterion, &character)?;
     assets::run(&mut criterion, &character)?;
     scenes::run(&mut criterion);
+    captures::run(&mut criterion)?;
     criterion.final_summary();
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 mod baseline;
 mod subjects;
+mod takes;
 
 pub use baseline::{PlainCrowd, skin_plainly};
 pub use subjects::{Subject, character_path, dense_capture};
+pub use takes::{bvh_take, md3_take, scattered_keys, take};
