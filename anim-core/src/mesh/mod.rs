@@ -127,7 +127,10 @@ fn slot_extents(raw: &RawMesh) -> Vec<SlotExtent> {
     let mut extents = Vec::new();
     for ((influences, &position), morphs) in raw.influences.chunks_exact(width(raw)).zip(&raw.positions).zip(morphs) {
         for slot in weighted(influences).map(|influence| influence.slot as usize) {
-            extents.resize(extents.len().max(slot + 1), SlotExtent { bounds: Bounds::EMPTY, morphs: MorphReach::default() });
+            extents.resize(
+                extents.len().max(slot + 1),
+                SlotExtent { bounds: Bounds::EMPTY, morphs: MorphReach::default() },
+            );
             let SlotExtent { bounds, morphs: farthest } = extents[slot];
             extents[slot] =
                 SlotExtent { bounds: bounds.union(Bounds::around([position])), morphs: farthest.max(morphs) };

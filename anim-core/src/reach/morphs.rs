@@ -73,7 +73,8 @@ fn ceiling(track: &Track<f32>) -> Vec<(Ticks, f32)> {
     const RUNS_OF_KEYS: usize = 8;
     const STEPS_IN_A_RUN: i64 = 4;
     let times = track.times();
-    let runs: Vec<_> = times.iter().step_by(times.len().div_ceil(RUNS_OF_KEYS)).chain([&times.end()]).copied().collect();
+    let runs: Vec<_> =
+        times.iter().step_by(times.len().div_ceil(RUNS_OF_KEYS)).chain([&times.end()]).copied().collect();
     let steps = |&[from, to]: &[Ticks; 2]| {
         (0..STEPS_IN_A_RUN).map(move |step| from + Ticks::new((to - from).count() / STEPS_IN_A_RUN * step))
     };

@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub use keyable::{Keyable, Placement, Switch};
 pub use splines::Handles;
 
+use crate::time::frames_of_take;
 use crate::{IntoTicks, Ticks, TimeError};
 
 /// Why keys do not make a track.
@@ -35,9 +36,14 @@ pub struct KeyTimes(Arc<[Ticks]>);
 
 impl KeyTimes {
     /// Checks `times`, and snaps those that are a frame but for rounding.
+    ///
+    /// A long take in `f32` is snapped as a whole, so it stays evenly spaced at any rate and length.
     pub fn new(times: impl IntoIterator<Item = impl IntoTicks>) -> Result<Self, TrackError> {
         let ticks = |(key, time)| IntoTicks::into_ticks(time).map_err(|error| TrackError::BadTime { key, error });
-        let times: Arc<[Ticks]> = times.into_iter().enumerate().map(ticks).collect::<Result<_, _>>()?;
+        let mut rounded = Vec::new();
+        let times = times.into_iter().inspect(|time| rounded.extend(time.rounded_seconds()));
+        let times: Arc<[Ticks]> = times.enumerate().map(ticks).collect::<Result<_, _>>()?;
+        let times = frames_of_take(&rounded).filter(|frames| frames.len() == times.len()).map_or(times, Arc::from);
         match times.array_windows().position(|[before, after]| after < before) {
             Some(before) => Err(TrackError::OutOfOrder { key: before + 1, time: times[before + 1] }),
             None if times.is_empty() => Err(TrackError::Empty),

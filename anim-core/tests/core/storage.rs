@@ -70,8 +70,28 @@ fn five_minutes_at_an_unusual_rate_get_one_row_for_each_key() {
 }
 
 #[test]
+fn an_hour_at_any_rate_gets_one_row_for_each_key() {
+    for rate in [120.0, 120_000.0 / 1001.0, 1.0 / 0.008_333, 144.0, 31.0] {
+        assert_rows(&starfish(1, 1), &frames((3600.0 * rate) as u32, rate), 6);
+    }
+}
+
+#[test]
+fn a_long_take_is_snapped_as_a_whole_unless_it_is_uneven() {
+    let thinned = || (0..100_000).filter(|frame| frame % 7 < 3);
+    let seconds = |frame: i32| (f64::from(frame) * 1.001 / 30.0) as f32;
+    let times = KeyTimes::new(thinned().map(seconds)).unwrap();
+    assert!(thinned().zip(times.iter()).all(|(frame, &time)| time == Ticks::frames(frame * 1001, 30_000)));
+
+    let uneven = || (0..1000).map(|key| key as f32 + if key == 500 { 0.003 } else { 0.0 });
+    assert!(KeyTimes::new(uneven()).unwrap().iter().copied().eq(uneven().map(|time| time.into_ticks().unwrap())));
+}
+
+#[test]
 fn a_take_so_long_that_its_times_jitter_stays_accurate_and_small() {
-    let (skeleton, times) = (starfish(2, 2), frames(20_000, 30_000.0 / 1001.0));
+    // As `f64`, the rounding is part of the times.
+    let times = KeyTimes::new((0..=20_000).map(|frame| f64::from((f64::from(frame) * 1.001 / 30.0) as f32))).unwrap();
+    let skeleton = starfish(2, 2);
     let raw = swinging(&skeleton, 20.0, |swing| Track::linear(times.clone(), values(&times, swing)).unwrap());
     assert!(checked_at_joints(&skeleton, &raw, 1000).bytes() <= 24 * keys(&raw));
 }
