@@ -9,6 +9,9 @@ use crate::clip::rows::{Axis, Groups, Moving, Rows, Still, WINDOW, project_const
 use crate::clip::{Property, with_track};
 use crate::planes::{LANES, Plane};
 
+/// Every column passes over these while they are in the cache, which a long take's rows are far too many for.
+const ROWS_AT_ONCE: usize = 512;
+
 /// One coordinate of one track, down all the rows.
 struct Column<'a> {
     fit: &'a Fit,
@@ -42,9 +45,12 @@ pub(super) fn rows(axis: Axis, entries: &[Entry<'_>], base: &Pose) -> Rows {
     let axis = if columns.is_empty() { Axis::STILL } else { axis };
     let spare = if columns.is_empty() { 0 } else { WINDOW };
     let mut keys = vec![0; axis.rows() * stride + spare];
-    for Column { fit, coordinate, bits, offset, shift } in columns {
-        for (row, key) in keys.chunks_exact_mut(stride).zip(fit.keys(coordinate, bits)) {
-            row[offset..].iter_mut().zip((key << shift).to_le_bytes()).for_each(|(to, byte)| *to |= byte);
+    for first in (0..axis.rows()).step_by(ROWS_AT_ONCE) {
+        for &Column { fit, coordinate, bits, offset, shift } in &columns {
+            let rows = keys[first * stride..].chunks_exact_mut(stride).take(ROWS_AT_ONCE);
+            for (row, key) in rows.zip(fit.keys(coordinate, bits, first)) {
+                row[offset..].iter_mut().zip((key << shift).to_le_bytes()).for_each(|(to, byte)| *to |= byte);
+            }
         }
     }
     Rows { axis, stride, keys: keys.into(), rotations, translations, scales, curves }

@@ -60,12 +60,12 @@ impl Fit {
         (self.range.max - self.range.min).max_element() / largest_key(bits) as f32
     }
 
-    /// One coordinate's key in each row.
-    pub(super) fn keys(&self, coordinate: usize, bits: u8) -> impl Iterator<Item = u32> {
+    /// One coordinate's key in each row from `first` on.
+    pub(super) fn keys(&self, coordinate: usize, bits: u8, first: usize) -> impl Iterator<Item = u32> {
         let (origin, step) = (f64::from(self.origin()[coordinate]), f64::from(self.step(bits)));
         let key =
             move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
-        self.coordinates.iter().map(key)
+        self.coordinates[first..].iter().map(key)
     }
 }
 

@@ -63,7 +63,10 @@ fn candidates<'a>(moving: impl Iterator<Item = &'a Entry<'a>> + Clone) -> Vec<Ax
     let (Some(start), Some(end)) = (times().map(KeyTimes::start).min(), times().map(KeyTimes::end).max()) else {
         return Vec::new();
     };
-    let gaps = times().flat_map(|keys| keys.array_windows().map(|&[a, b]| (b - a).count()));
+    // The tracks of a capture all have the same times.
+    let is_shared = times().zip(times().skip(1)).all(|(a, b)| a == b);
+    let distinct = times().take(if is_shared { 1 } else { usize::MAX });
+    let gaps = distinct.flat_map(|keys| keys.array_windows().map(|&[a, b]| (b - a).count()));
     let mut gaps: Vec<_> = gaps.filter(|&gap| gap > 0).collect();
     if gaps.is_empty() {
         return Vec::new();

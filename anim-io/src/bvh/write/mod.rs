@@ -14,8 +14,10 @@ use super::positions::Positions;
 use super::{END_SITE_SUFFIX, NAME_LIMIT};
 use crate::{Encoded, SaveCause};
 
-/// The most frames times joints. Two keys can be years apart.
-const KEY_LIMIT: u64 = 100_000_000;
+/// The most frames times joints, since two keys can be years apart.
+const SIZE_LIMIT: u64 = 5_000_000;
+/// What each of the clip's own keys adds to that.
+const SIZE_LIMIT_PER_KEY: u64 = 64;
 
 pub(crate) fn write(model: &RawModel) -> Result<Encoded, SaveCause> {
     let (skeleton, still) = (&model.skeleton, RawClip::default());
@@ -25,10 +27,10 @@ pub(crate) fn write(model: &RawModel) -> Result<Encoded, SaveCause> {
         return refuse("is additive, and BVH holds only whole poses".into());
     }
     let (timing, joints) = (Timing::of(clip), skeleton.joints().len() as u64);
-    let frames = timing.frames();
-    if frames.saturating_mul(joints.max(1)) > KEY_LIMIT {
+    let (frames, limit) = (timing.frames(), SIZE_LIMIT + SIZE_LIMIT_PER_KEY * timing.keys);
+    if frames.saturating_mul(joints.max(1)) > limit {
         return refuse(format!(
-            "needs {frames} frames of {joints} joints, past the limit of {KEY_LIMIT} for the two multiplied"
+            "needs {frames} frames of {joints} joints, past the limit of {limit} for the two multiplied"
         ));
     }
     let mut bones = bones::sample(skeleton, clip, timing.times());

@@ -12,6 +12,8 @@ pub(super) struct Timing {
     intervals: i64,
     /// Whether straight lines between the frames are the clip's own curves.
     pub(super) is_faithful: bool,
+    /// Over all the joints' tracks.
+    pub(super) keys: u64,
 }
 
 impl Timing {
@@ -22,6 +24,7 @@ impl Timing {
             Channel::Curve(..) => None,
         });
         let duration = tracks.clone().map(|(times, _)| times.end()).fold(clip.duration, Ticks::max).count().max(0);
+        let key_count = tracks.clone().map(|(times, _)| times.len() as u64).sum();
         let changing: Vec<_> = tracks.clone().filter_map(|(times, change)| Some((times, change?))).collect();
         // A take in which nothing moves still keeps its frames.
         let mut keys: Vec<&KeyTimes> = changing.iter().map(|&(times, _)| times).collect();
@@ -37,7 +40,7 @@ impl Timing {
         let gaps = if is_on_grid { duration / grid } else { uneven_gaps(&keys, duration) };
         let longest = if is_sampled { i64::MAX } else { LONGEST_GAP };
         let splits = (duration / gaps.max(1) - 1).max(0) / longest + 1;
-        Self { duration, intervals: gaps * splits, is_faithful: is_linear && is_on_grid }
+        Self { duration, intervals: gaps * splits, is_faithful: is_linear && is_on_grid, keys: key_count }
     }
 
     pub(super) fn frames(&self) -> u64 {
