@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme: "../README.md",
+    bvh: "bvh.md",
     clips: "clips.md",
     collada: "collada.md",
     controllers: "controllers.md",
@@ -17,6 +18,7 @@ pages! {
     fbx: "fbx.md",
     gltf: "gltf.md",
     ik: "ik.md",
+    md3: "md3.md",
     queries: "queries.md",
     rewiring: "rewiring.md",
     time_and_events: "time-and-events.md",
