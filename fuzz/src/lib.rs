@@ -1,11 +1,16 @@
 //! What the fuzz targets of the file readers share.
 
-use anim_graph::{Kernels, Pose, Ticks};
-use anim_io::{Format, SaveCause};
+use anim_graph::{Kernels, Model, Pose, Ticks};
+use anim_io::{Format, LoadError, SaveCause};
 
 /// Whatever `bytes` are, they are refused in one line, or give a model that can be posed and written in any format.
 pub fn check_reader(bytes: &[u8]) {
-    let model = match anim_io::load_bytes(bytes) {
+    check_loaded(anim_io::load_bytes(bytes));
+}
+
+/// The same, for a model that is more than one file.
+pub fn check_loaded(loaded: Result<Model, LoadError>) {
+    let model = match loaded {
         Ok(model) => model,
         Err(error) => return assert_eq!(error.to_string().lines().count(), 1, "{error}"),
     };
