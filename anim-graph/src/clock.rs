@@ -114,6 +114,11 @@ impl Clock {
         (self.time, self.fraction) = (whole_ticks(position), position as u32);
     }
 
+    /// Moves by `time` at its rate, to wherever that leads.
+    pub(crate) fn shift(&mut self, time: Ticks) {
+        self.set_position(self.position() + self.rate.per_tick() * Fine::from(time.count()));
+    }
+
     /// The clock once `step` has passed, unless that is beyond what it can hold.
     #[inline(always)]
     pub(crate) fn after(self, step: Ticks) -> Option<Self> {

@@ -3,11 +3,11 @@ use std::fmt::Debug;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::{Channels, ContentId, Joint, PoseKind, Skeleton, Ticks};
+use anim_core::{Channels, ContentId, Joint, PoseEditor, PoseKind, Skeleton, Ticks};
 
-use crate::graph::Nodes;
+use crate::graph::{Direction, Nodes};
 use crate::handle::NodeKey;
-use crate::{AnyHandle, GraphError, Recorder, Slot, Step, WiringError};
+use crate::{AnyHandle, GraphError, Port, Recorder, Slot, Step, SyncMode, WiringError};
 
 /// One node of a [`Graph`](crate::Graph).
 ///
@@ -51,6 +51,20 @@ pub trait Controller: Any + Debug + Send + Sync {
     fn motion_weight(&self, input: usize, count: usize, _skeleton: &Skeleton) -> f32 {
         self.input_weight(input, count).unwrap_or(0.0)
     }
+
+    /// Takes the value of a [bound](crate::Graph::bind) parameter, and says whether it has such a setting.
+    fn set_port(&mut self, _port: Port, _value: f32) -> bool {
+        false
+    }
+
+    /// Whether it wants [`watch`](Self::watch) to be called. This must not change once it is in a graph.
+    fn watches_pose(&self) -> bool {
+        false
+    }
+
+    /// Sees the pose of its first input once `elapsed` more time has passed, to keep what it needs as its own state, as a
+    /// spring does. This costs an evaluation of that input, and may come several times in one step.
+    fn watch(&mut self, _elapsed: Ticks, _input: &mut PoseEditor<'_>) {}
 
     /// Goes back to its start, because a state above it has been entered.
     fn restart(&mut self) {}
@@ -170,6 +184,7 @@ impl Signature<'_> {
 pub struct Inputs<'a> {
     pub(crate) nodes: &'a Nodes,
     pub(crate) keys: &'a [NodeKey],
+    pub(crate) direction: &'a Option<Box<Direction>>,
 }
 
 impl<'a> Inputs<'a> {
@@ -207,16 +222,22 @@ impl<'a> Inputs<'a> {
 pub struct Unwired<C> {
     pub(crate) controller: C,
     pub(crate) inputs: Vec<AnyHandle>,
+    pub(crate) sync: SyncMode,
 }
 
 impl<C: Controller> Unwired<C> {
     /// Pairs a controller of your own with its inputs.
     pub fn new(controller: C, inputs: impl IntoIterator<Item = impl Into<AnyHandle>>) -> Self {
-        Self { controller, inputs: inputs.into_iter().map(Into::into).collect() }
+        Self { controller, inputs: inputs.into_iter().map(Into::into).collect(), sync: SyncMode::Off }
     }
 
     /// A controller with no inputs.
     pub fn leaf(controller: C) -> Self {
-        Self { controller, inputs: Vec::new() }
+        Self { controller, inputs: Vec::new(), sync: SyncMode::Off }
+    }
+
+    /// With the clips beneath it kept in step. See [`Graph::set_sync`](crate::Graph::set_sync).
+    pub fn synchronized(self, sync: SyncMode) -> Self {
+        Self { sync, ..self }
     }
 }

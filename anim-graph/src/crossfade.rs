@@ -154,6 +154,12 @@ impl<T> Crossfade<T> {
         self.fades.iter().map(|fade| (fade.length - fade.elapsed).max(Ticks::ZERO)).min()
     }
 
+    /// How long until the last fade to begin ends, and all the others with it.
+    #[inline]
+    pub(crate) fn time_to_finish(&self) -> Option<Ticks> {
+        self.fades.last().map(|fade| fade.length - fade.elapsed)
+    }
+
     /// The blend of the sources that show, if any does.
     #[inline(always)]
     pub(crate) fn record<'a, 'plan>(

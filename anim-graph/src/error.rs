@@ -46,6 +46,10 @@ pub enum GraphError {
     AdditiveClip { clip: String },
     #[error("the node has no {kind} beneath its skin; `SkinnedNode::from_model` makes one that does")]
     NotBeneath { kind: &'static str },
+    #[error("a handover cannot take {seconds} s")]
+    Handover { seconds: f32 },
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
     #[error(transparent)]
     Clip(#[from] ClipError),
     #[error(transparent)]
@@ -90,6 +94,28 @@ pub enum WiringError {
     InUse,
     #[error(transparent)]
     Ik(#[from] anim_core::IkError),
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
+}
+
+/// Why a parameter cannot be added, set, bound or tested.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the fields")]
+pub enum ParameterError {
+    #[error("there is already a parameter named `{name}`")]
+    Repeated { name: String },
+    #[error("the graph has no parameter of that name and type")]
+    Foreign,
+    #[error("parameter `{name}` is {found}, not {expected}")]
+    WrongType { name: String, found: &'static str, expected: &'static str },
+    #[error("the value given for parameter `{name}` is not finite")]
+    NotFinite { name: String },
+    #[error("a trigger cannot be bound to a controller: only transitions use triggers")]
+    BoundTrigger,
+    #[error("{controller} has no setting {port:?}")]
+    NoPort { controller: String, port: crate::Port },
+    #[error(transparent)]
+    Name(#[from] NameError),
 }
 
 pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {

@@ -34,7 +34,7 @@ pub enum EventKind {
     /// A clip that plays once reached its end or, in reverse, its start.
     #[doc(alias = "onFinishedCallback")]
     Finished,
-    /// A transition reached its end.
+    /// A transition reached its end: a controller's, a state machine's or a selector's.
     #[doc(alias = "onFinishedTransitionCallback")]
     TransitionFinished,
     /// A [`FadeController`](crate::FadeController) started on another clip, by request or because it was next.
@@ -44,6 +44,10 @@ pub enum EventKind {
     Completed(Request),
     /// Another request came before this one completed.
     Interrupted(Request),
+    /// A state machine entered this state: by a transition, or because it has started.
+    StateEntered(Arc<str>),
+    /// A state machine took a transition out of this state, which may go on showing while it fades.
+    StateExited(Arc<str>),
     /// The clock passed an instant.
     Marker(Arc<Marker>),
     /// The clock is now inside a range: it ran into it, or was put there.

@@ -16,13 +16,17 @@ mod evaluator;
 mod event;
 mod graph;
 mod handle;
+mod inertia;
 mod modifier;
+mod parameters;
 mod plan;
 mod playhead;
 #[cfg(feature = "serde")]
 mod saving;
 mod skinned_node;
+mod state_machine;
 mod step;
+mod switch;
 mod timeline;
 mod transport;
 
@@ -30,26 +34,32 @@ pub use anim_core::*;
 
 pub use controller::{Clocked, Controller, Duplicate, Inputs, Signature, Unwired};
 pub use controllers::{
-    AverageLayer, BlendController, ClipChoice, FadeController, FadeOptions, InterpolatorController, Layer,
-    LayerController, LayerMode, MaskController, NodeTransformController, OverloadedNodeController, Override,
-    OverrideController, PoseController, ReferenceController, Request, Scene, SceneNode, SkinController, Space,
-    TimelineController, TransitionController,
+    AverageLayer, BlendController, BlendSpaceController, ClipChoice, FadeController, FadeOptions,
+    InterpolatorController, Layer, LayerController, LayerMode, MaskController, NodeTransformController,
+    OverloadedNodeController, Override, OverrideController, PoseController, ReferenceController, Request, Scene,
+    SceneNode, SelectorController, SkinController, Space, StateMachineController, TimelineController,
+    TransitionController,
 };
 pub use controllers::{ChainController, FeetController, LookAtController, Target, TwoBoneController};
 pub use crowd::{
     Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Frame, Mirror, PaletteSink, Place, Visibility,
 };
-pub use error::{GraphError, WiringError};
+pub use error::{GraphError, ParameterError, WiringError};
 pub use evaluator::Evaluator;
 pub use event::{Event, EventKind};
-pub use graph::Graph;
+pub use graph::{Graph, SyncMode};
 pub use handle::{AnyHandle, Handle};
 pub use modifier::PoseModifier;
+pub use parameters::{Parameter, ParameterType, Port, Trigger, Value};
 pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
 #[cfg(feature = "serde")]
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;
+pub use state_machine::{
+    Condition, ExitTime, Interruption, RawStateMachine, StateMachine, StateMachineError, Transition, Verdict,
+};
 pub use step::Step;
+pub use switch::Handover;
 pub use timeline::{Timeline, TimelineError, TimelineTrack};
 
 /// The version of this crate, and so of every controller in it.

@@ -3,7 +3,7 @@
 use anim_core::{Playback, Ticks};
 
 use crate::Step;
-use crate::clock::{Clock, Fine, Rate, fine};
+use crate::clock::{Clock, Rate, fine};
 use crate::playhead::{Course, Playhead};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +80,23 @@ impl Transport {
         };
     }
 
+    #[inline]
+    pub(crate) fn is_driven(&self) -> bool {
+        matches!(self.drive, Drive::Leading | Drive::Following)
+    }
+
+    /// How long until it has come `distance` from the end that it plays from, unless it never will.
+    pub(crate) fn time_to_pass(&self, course: &impl Course, distance: Ticks) -> Option<Ticks> {
+        let position = self.clock.position();
+        let left =
+            fine(distance) - if self.rate.per_tick() < 0 { fine(course.duration()) - position } else { position };
+        if left <= 0 || self.is_returning {
+            Some(Ticks::ZERO)
+        } else {
+            (!self.is_still()).then(|| self.clock.rate.ticks_to_cover(left))
+        }
+    }
+
     pub(crate) fn resume(&mut self) {
         if self.drive == Drive::Paused {
             self.set_drive(Drive::Own);
@@ -98,6 +115,13 @@ impl Transport {
 
     pub(crate) fn is_finished(&self) -> bool {
         self.playback == Playback::Once && self.progress == Progress::Finished
+    }
+
+    /// Rewinds, unless it is being held somewhere.
+    pub(crate) fn restart(&mut self, course: &impl Course) {
+        if self.drive != Drive::Paused {
+            self.rewind(course);
+        }
     }
 
     /// Goes to the end that it plays from, with the markers there still to come.
@@ -171,7 +195,7 @@ impl Transport {
     /// Takes back a [`glide`](Self::glide) that succeeded.
     pub(crate) fn unglide(&mut self, step: Ticks) {
         if self.progress == Progress::Running {
-            self.clock.set_position(self.clock.position() - self.clock.rate.per_tick() * Fine::from(step.count()));
+            self.clock.shift(-step);
         }
     }
 

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::hash::Hasher;
 
-use anim_core::{Channels, Ticks};
+use anim_core::{Channels, Skeleton, Ticks};
 
 use super::*;
 use crate::controller::PERMIT;
-use crate::{Clocked, Controller, Duplicate, Inputs, Recorder, Signature, Slot, Step, WiringError};
+use crate::{Clocked, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, WiringError};
 
 /// A user's controller, which can be cloned without knowing its type.
 pub(crate) trait Custom: Controller {
@@ -108,6 +108,9 @@ any_controller! {
     LookAt(LookAtController),
     Chain(ChainController),
     Feet(FeetController),
+    Selector(SelectorController),
+    StateMachine(StateMachineController),
+    BlendSpace(BlendSpaceController),
 }
 
 impl AnyController {
@@ -135,6 +138,7 @@ impl AnyController {
                 | Self::Fade(_)
                 | Self::Timeline(_)
                 | Self::Feet(_)
+                | Self::BlendSpace(_)
                 | Self::Custom(_)
         )
     }
@@ -168,6 +172,19 @@ impl AnyController {
     #[inline(always)]
     pub(crate) fn input_weight(&self, input: usize, count: usize) -> Option<f32> {
         each!(self, inner => inner.input_weight(input, count))
+    }
+
+    #[inline(always)]
+    pub(crate) fn motion_weight(&self, input: usize, count: usize, skeleton: &Skeleton) -> f32 {
+        each!(self, inner => inner.motion_weight(input, count, skeleton))
+    }
+
+    pub(crate) fn set_port(&mut self, port: Port, value: f32) -> bool {
+        each!(self, inner => inner.set_port(port, value))
+    }
+
+    pub(crate) fn restart(&mut self) {
+        each!(self, inner => inner.restart());
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

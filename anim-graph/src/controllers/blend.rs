@@ -1,7 +1,7 @@
 use std::hash::Hasher;
 
 use super::Clamped;
-use crate::{AnyHandle, Controller, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
+use crate::{AnyHandle, Controller, Inputs, Port, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Blends along a row of inputs with one number. All of them run, and only the pair around that number is evaluated.
 #[derive(Clone, Debug)]
@@ -46,6 +46,10 @@ impl Controller for BlendController {
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
         let (first, weight) = self.active_pair(plan.input_count());
         plan.blend_inputs(first, first + 1, weight)
+    }
+
+    fn set_port(&mut self, port: Port, value: f32) -> bool {
+        (port == Port::Delta).then(|| self.set_delta(value)).is_some()
     }
 
     fn hash_state(&self, hasher: &mut dyn Hasher) {

@@ -7,7 +7,7 @@ use crate::controller::Permit;
 use crate::playhead::LOOP_LIMIT;
 use crate::transport::{Transport, transport_controls};
 use crate::{
-    Clocked, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Playback, Recorder, Signature, Slot, Step,
+    Clocked, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Playback, Port, Recorder, Signature, Slot, Step,
     Unwired, WiringError,
 };
 
@@ -111,6 +111,10 @@ impl Controller for InterpolatorController {
         plan.sample(&self.clip, self.time())
     }
 
+    fn set_port(&mut self, port: Port, value: f32) -> bool {
+        (port == Port::Position).then(|| self.hold(value)).is_some()
+    }
+
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {
         (self.clip.id(), self.transport).hash(&mut hasher);
     }
@@ -125,7 +129,7 @@ impl Controller for InterpolatorController {
     }
 
     fn restart(&mut self) {
-        self.transport.rewind(&*self.clip);
+        self.transport.restart(&*self.clip);
     }
 
     fn channels(&self, _: Channels) -> Channels {

@@ -49,7 +49,7 @@ impl Graph {
         input: usize,
         mask: &Arc<Mask>,
     ) -> Result<(), GraphError> {
-        self.edit(handle, |Unwired { controller, inputs }| {
+        self.edit(handle, |Unwired { controller, inputs, .. }| {
             let missing = WiringError::MissingInput { input, count: inputs.len() };
             *Arc::make_mut(&mut controller.masks).get_mut(input).ok_or(missing)? = InputMask(Some(mask.clone()));
             Ok(())

@@ -68,7 +68,7 @@ impl Graph {
         joint: Joint,
         new: Option<(AnyHandle, Overload)>,
     ) -> Result<(), GraphError> {
-        self.edit(handle, |Unwired { controller, inputs }| {
+        self.edit(handle, |Unwired { controller, inputs, .. }| {
             let others =
                 inputs.drain(1..).zip(controller.overloads.iter().copied()).filter(|(_, old)| old.joint != joint);
             let mut all: Vec<_> = others.chain(new).collect();

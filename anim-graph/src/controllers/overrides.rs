@@ -7,7 +7,8 @@ use super::Clamped;
 use crate::controller::Permit;
 use crate::error::checked_local;
 use crate::{
-    AnyHandle, Controller, Duplicate, GraphError, Inputs, PoseModifier, Recorder, Signature, Slot, Unwired, WiringError,
+    AnyHandle, Controller, Duplicate, GraphError, Inputs, Port, PoseModifier, Recorder, Signature, Slot, Unwired,
+    WiringError,
 };
 
 /// What a transform is relative to.
@@ -172,6 +173,10 @@ impl Controller for OverrideController {
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
         let weight = if self.0.joints.is_empty() { 0.0 } else { self.weight() };
         plan.modify_input(0, &*self.0, weight)
+    }
+
+    fn set_port(&mut self, port: Port, value: f32) -> bool {
+        (port == Port::Weight).then(|| self.set_weight(value)).is_some()
     }
 
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {

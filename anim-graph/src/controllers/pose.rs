@@ -30,8 +30,16 @@ impl PoseController {
 
     /// Starts in `pose`, which is whole or, for an additive layer, a difference.
     pub fn new(skeleton: &Arc<Skeleton>, pose: &Pose, kind: PoseKind) -> Result<Unwired<Self>, GraphError> {
-        let mut controller = Self { kind, ..Self::holding(skeleton, skeleton.rest()) };
+        let mut controller = Self::blank(skeleton, kind);
         controller.set_pose(pose).map(|()| Unwired::leaf(controller))
+    }
+
+    pub(crate) fn blank(skeleton: &Arc<Skeleton>, kind: PoseKind) -> Self {
+        Self { kind, ..Self::holding(skeleton, kind.base(skeleton)) }
+    }
+
+    pub(crate) fn pose_mut(&mut self) -> &mut Pose {
+        &mut self.pose
     }
 
     fn holding(skeleton: &Arc<Skeleton>, pose: &Pose) -> Self {
@@ -159,7 +167,7 @@ impl TryFrom<Saved> for PoseController {
                 curves.len()
             ));
         }
-        let mut held = Self { kind, ..Self::holding(&skeleton, skeleton.rest()) };
+        let mut held = Self::blank(&skeleton, kind);
         held.set_channels(channels);
         let joints = skeleton.joints().zip(joints).try_for_each(|(joint, local)| held.set_joint(joint, local));
         let curves = skeleton.curves().zip(curves).try_for_each(|(curve, value)| held.set_curve(curve, value));

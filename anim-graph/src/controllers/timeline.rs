@@ -5,7 +5,9 @@ use anim_core::{Channels, Playback, PoseKind, Ticks};
 
 use crate::controller::Permit;
 use crate::transport::{Transport, transport_controls};
-use crate::{Clocked, Controller, Duplicate, Inputs, Recorder, Signature, Slot, Step, Timeline, Unwired, WiringError};
+use crate::{
+    Clocked, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, Timeline, Unwired, WiringError,
+};
 
 /// Plays a [`Timeline`] as an [`InterpolatorController`](crate::InterpolatorController) plays a clip.
 #[derive(Debug)]
@@ -54,6 +56,10 @@ impl Controller for TimelineController {
         self.timeline.record(self.time(), plan)
     }
 
+    fn set_port(&mut self, port: Port, value: f32) -> bool {
+        (port == Port::Position).then(|| self.hold(value)).is_some()
+    }
+
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {
         (self.timeline.id(), &self.transport).hash(&mut hasher);
     }
@@ -68,7 +74,7 @@ impl Controller for TimelineController {
     }
 
     fn restart(&mut self) {
-        self.transport.rewind(&*self.timeline);
+        self.transport.restart(&*self.timeline);
     }
 
     fn heap_bytes(&self) -> usize {

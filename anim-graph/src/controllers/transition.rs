@@ -85,6 +85,11 @@ impl TransitionController {
         self.clock.position() > fine(self.length())
     }
 
+    /// Moves it by `time`, which may be negative, and does nothing else, so that the opposite move undoes it.
+    pub(crate) fn shift(&mut self, time: Ticks) {
+        self.clock.shift(time);
+    }
+
     fn position(&self) -> Fine {
         self.clock.position().min(fine(self.length()))
     }

@@ -34,6 +34,10 @@ impl Machine {
         &self.poses[slot.index()]
     }
 
+    pub(super) fn edit<'a>(&'a mut self, slot: SlotIndex, skeleton: &'a Skeleton) -> PoseEditor<'a> {
+        PoseEditor::new(skeleton, &mut self.poses[slot.index()], &mut self.rare.matrices)
+    }
+
     /// Runs `plan`, and hands `output` the pose for each of its skins.
     #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan<'_>, mut output: impl FnMut(&Skin, &mut Pose, Lease)) {
@@ -86,6 +90,7 @@ impl RareScratch {
                 let target = PoseEditor::new(other, from, &mut self.matrices).model(source);
                 PoseEditor::new(skeleton, into, &mut self.matrices).set_model(joint, &target);
             }
+            Op::Pin { into, clip, time } => clip.pin(time, &mut poses[into.index()]),
             Op::Modify { into, skeleton, modifier } => {
                 modifier.modify(&mut PoseEditor::new(skeleton, &mut poses[into.index()], &mut self.matrices));
             }

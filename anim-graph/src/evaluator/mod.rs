@@ -5,9 +5,10 @@ mod sockets;
 
 use std::mem;
 
-use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, Skin};
+use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
 use machine::{Lease, Machine};
 
+use crate::handle::NodeKey;
 use crate::{AnyHandle, Graph, GraphError, Handle, Plan, SkinController, SlotIndex};
 
 /// Reusable scratch space that turns a graph into poses and palettes.
@@ -138,15 +139,29 @@ impl Evaluator {
         Ok(self.work.machine.pose(slot))
     }
 
+    /// Works out the pose of one controller, and says which slot holds it.
+    #[inline]
+    pub(crate) fn evaluate_node(&mut self, graph: &Graph, key: NodeKey) -> SlotIndex {
+        self.with_plan(|plan, work| {
+            let slot = plan.record_node(graph, key);
+            work.machine.run(plan, |_, _, _| {});
+            slot
+        })
+    }
+
+    /// The pose that the last evaluation left in `slot`.
+    pub(crate) fn edit<'a>(&'a mut self, slot: SlotIndex, skeleton: &'a Skeleton) -> PoseEditor<'a> {
+        self.work.machine.edit(slot, skeleton)
+    }
+
     /// The palette of a pose that the caller has kept.
     pub(crate) fn palette_of(&mut self, skin: &Skin, pose: &Pose, out: &mut [JointMatrix]) {
         self.work.machine.kernels.palette(skin, pose, &mut self.work.scratch, out);
     }
 
-    /// Works out the pose of one controller, and says which slot holds it.
     #[inline]
     fn evaluate(&mut self, graph: &Graph, handle: AnyHandle) -> Result<SlotIndex, GraphError> {
-        self.with_plan(|plan, work| plan.record_pose(graph, handle).inspect(|_| work.machine.run(plan, |_, _, _| {})))
+        Ok(self.evaluate_node(graph, graph.key(handle)?))
     }
 
     /// Lends out the plan, which can borrow from any graph meanwhile, and the machine.

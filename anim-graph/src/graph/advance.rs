@@ -3,8 +3,9 @@
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use anim_core::{IntoTicks, Ticks};
+use anim_core::{IntoTicks, Ticks, Twist};
 
+use super::direct::Director;
 use super::{Node, Nodes, Running};
 use crate::handle::NodeKey;
 use crate::step::{Report, Voice};
@@ -13,8 +14,9 @@ use crate::{AnyHandle, Event, EventKind, Graph, GraphError, Handle, Step};
 /// Scratch space for advancing graphs.
 #[derive(Debug, Default)]
 pub(crate) struct Timekeeper {
-    waiting: Waiting,
-    reports: Vec<Report>,
+    pub(super) waiting: Waiting,
+    pub(super) reports: Vec<Report>,
+    pub(super) director: Option<Box<Director>>,
     /// Those of the graph that it last advanced, in time order.
     pub(crate) events: Vec<Event>,
 }
@@ -27,6 +29,12 @@ pub(super) trait Walk {
     fn nodes(&self) -> &Nodes;
 
     fn visit(&mut self, key: NodeKey, weight: f32);
+
+    /// The weight that it hands down to an input, if it goes there.
+    #[inline(always)]
+    fn share(&self, key: NodeKey, input: usize) -> Option<f32> {
+        self.nodes()[key].input_weight(input)
+    }
 
     #[inline]
     fn start(&mut self, roots: &[NodeKey], waiting: &mut Waiting) {
@@ -55,12 +63,12 @@ pub(super) trait Walk {
 
     fn descend(&mut self, key: NodeKey, weight: f32, waiting: &mut Waiting) {
         self.visit(key, weight);
-        let count = self.nodes()[key].inputs.len();
-        for input in 0..count {
-            let node = &self.nodes()[key];
-            if let Some(share) = node.controller.input_weight(input, count) {
-                self.reach(node.inputs[input], weight * share, waiting);
+        let mut from = 0;
+        while let Some((input, next)) = self.nodes()[key].next_input(from) {
+            if let Some(share) = self.share(key, input) {
+                self.reach(next, weight * share, waiting);
             }
+            from = input + 1;
         }
     }
 }
@@ -105,10 +113,10 @@ impl Walk for Advancing<'_> {
 
 /// The part of a caller's step to run now.
 #[derive(Clone, Copy)]
-struct Span {
-    start: Ticks,
-    end: Ticks,
-    whole: Ticks,
+pub(super) struct Span {
+    pub(super) start: Ticks,
+    pub(super) end: Ticks,
+    pub(super) whole: Ticks,
 }
 
 impl Span {
@@ -158,7 +166,7 @@ impl Graph {
                 Self::STOP_LIMIT.. => None,
                 // An edit can cut a range off or put a clock inside one, and only running the graph finds that out.
                 _ if may_be_edited => Some(Ticks::ZERO),
-                _ => self.time_to_next_event(&mut timekeeper.waiting),
+                _ => self.time_to_next_event(&mut timekeeper),
             };
             (span.start, span.end) = (span.end, wait.map_or(span.whole, |wait| span.whole.min(span.end + wait)));
             let first = timekeeper.events.len();
@@ -169,7 +177,8 @@ impl Graph {
                 break;
             }
             stops += usize::from(!may_be_edited || !events.is_empty());
-            may_be_edited = !events.is_empty();
+            // A transition that is due now is taken, and reported, only by running the graph.
+            may_be_edited = !events.is_empty() || (self.is_deciding() && span.start < span.end);
         }
         self.timekeeper = Some(timekeeper);
         Ok(span.end)
@@ -210,17 +219,28 @@ impl Graph {
     #[inline(always)]
     fn run(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
         let duration = Ticks::new(span.end.count() - span.start.count());
-        if root.is_some() || duration == Ticks::ZERO || !self.glide(duration) {
-            self.walk(root, span, timekeeper);
+        if root.is_none() && duration != Ticks::ZERO && self.glide(duration) {
+            return;
+        }
+        if self.is_deciding() {
+            self.direct(root, span, timekeeper);
+        } else {
+            self.walk(root, span, timekeeper, None);
         }
     }
 
-    fn walk(&mut self, root: Option<NodeKey>, span: Span, timekeeper: &mut Timekeeper) {
+    pub(super) fn walk(
+        &mut self,
+        root: Option<NodeKey>,
+        span: Span,
+        timekeeper: &mut Timekeeper,
+        moves: Option<&mut Vec<(NodeKey, Twist)>>,
+    ) {
         let mut is_changed = false;
         let step = Step {
             offset: Ticks::ZERO,
             voice: Voice::ONLY,
-            moves: None,
+            moves,
             duration: span.end - span.start,
             is_moving: span.start < span.whole,
             controller: Handle::none(),
@@ -248,8 +268,9 @@ impl Graph {
         }
     }
 
-    fn time_to_next_event(&self, waiting: &mut Waiting) -> Option<Ticks> {
-        let mut earliest = Ticks::MAX;
+    fn time_to_next_event(&self, Timekeeper { waiting, director, .. }: &mut Timekeeper) -> Option<Ticks> {
+        let decision = director.as_ref().filter(|_| self.is_deciding()).and_then(|director| director.horizon);
+        let mut earliest = decision.map_or(Ticks::MAX, |wait| wait.max(Ticks::new(1)));
         let look =
             |_, node: &Node, _| earliest = earliest.min(node.controller.time_to_next_event().unwrap_or(Ticks::MAX));
         Looking(&self.nodes, look).start(&self.outputs, waiting);

@@ -69,7 +69,7 @@ impl Graph {
             if node.controller.clock().is_some() {
                 clocks.push(key);
             } else {
-                pending.extend(node.running_inputs().rev());
+                pending.extend(node.timed_inputs().rev());
             }
         }
         clocks

@@ -3,14 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Channels, PoseKind, Skeleton};
+use anim_core::{Channels, PoseKind, Skeleton, find_name};
 use slotmap::SecondaryMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Node;
 use super::advance::{Looking, Waiting, Walk};
 use crate::handle::NodeKey;
-use crate::{AnyHandle, Graph, GraphError};
+use crate::{AnyHandle, Controller, Graph, GraphError, Handle};
 
 impl Graph {
     /// Every controller, in no particular order.
@@ -59,7 +59,7 @@ impl Graph {
         }
         let channels = self.nodes[key]
             .controller
-            .channels(self.nodes[key].running_inputs().map(|input| self.channels_of(input, known)).collect());
+            .channels(self.nodes[key].timed_inputs().map(|input| self.channels_of(input, known)).collect());
         known.insert(key, channels);
         channels
     }
@@ -67,6 +67,18 @@ impl Graph {
     /// A controller's label, if it was given one.
     pub fn name(&self, handle: impl Into<AnyHandle>) -> Result<Option<&str>, GraphError> {
         Ok(self.name_of(self.key(handle.into())?))
+    }
+
+    /// The only controller with this [label](Self::set_name), with its type.
+    pub fn find<C: Controller>(&self, name: &str) -> Result<Handle<C>, GraphError> {
+        self.downcast(self.find_any(name)?)
+    }
+
+    /// The only controller with this [label](Self::set_name).
+    pub fn find_any(&self, name: &str) -> Result<AnyHandle, GraphError> {
+        let labelled = self.names.iter().flat_map(|names| names.iter());
+        let place = find_name("controller", name, labelled.clone().map(|(_, label)| &**label))?;
+        labelled.map(|(&key, _)| self.handle(key)).nth(place).ok_or(GraphError::UnknownHandle)
     }
 
     /// Labels a controller, for tools and error messages. Clones share their labels' memory.
@@ -97,7 +109,7 @@ impl Graph {
         let serial = |&key: &NodeKey| self.nodes[key].info.serial;
         let of_node = |node: &Node| {
             let mut hasher = Xxh3Default::new();
-            (node.info.serial, node.info.reports_updates).hash(&mut hasher);
+            (node.info.serial, node.info.reports_updates, node.info.sync).hash(&mut hasher);
             hasher.write(node.controller.kind().as_bytes());
             node.inputs.iter().map(serial).chain([0]).for_each(|input| hasher.write_u32(input));
             node.controller.hash_state(&mut hasher);
@@ -108,10 +120,16 @@ impl Graph {
         hasher.write_u64(self.nodes.values().map(of_node).fold(0, u64::wrapping_add));
         self.outputs.iter().map(serial).chain([0]).for_each(|output| hasher.write_u32(output));
         for range in &self.open_ranges {
-            let root = range.root.map_or(0, |root| self.node(root).map_or(u32::MAX, |node| node.info.serial));
+            let root = range.root.map_or(0, |root| self.serial(root));
             (root, range.order()).hash(&mut hasher);
         }
+        self.hash_direction(&mut hasher);
         hasher.finish()
+    }
+
+    /// What a state hash knows a controller by, since stamps differ between machines.
+    pub(crate) fn serial(&self, handle: AnyHandle) -> u32 {
+        self.node(handle).map_or(u32::MAX, |node| node.info.serial)
     }
 
     pub(super) fn name_of(&self, key: NodeKey) -> Option<&str> {
@@ -119,7 +137,7 @@ impl Graph {
     }
 
     /// Words for an error message.
-    pub(super) fn describe(&self, key: NodeKey) -> String {
+    pub(crate) fn describe(&self, key: NodeKey) -> String {
         let Node { controller, info, .. } = &self.nodes[key];
         match self.name_of(key) {
             Some(name) => format!("{} `{name}`", controller.kind()),

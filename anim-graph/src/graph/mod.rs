@@ -1,5 +1,6 @@
 mod advance;
 mod clocks;
+mod direct;
 mod glide;
 mod heights;
 mod inspect;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 
 pub(crate) use advance::{Timekeeper, checked_step};
 use anim_core::Skin;
+pub use direct::SyncMode;
+pub(crate) use direct::{Direction, parameters_of};
 use glide::Running;
 pub(crate) use node::{Node, Nodes};
 pub(crate) use size::spilled_bytes;
@@ -23,6 +26,7 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use crate::controller::type_name;
+use crate::controllers::AnyController;
 use crate::handle::NodeKey;
 use crate::step::OpenRange;
 use crate::{AnyHandle, Controller, GraphError, Handle, SkinController};
@@ -47,6 +51,7 @@ pub struct Graph {
     /// Not part of its state: it only makes most steps faster.
     running: Running,
     names: Option<Arc<BTreeMap<NodeKey, Box<str>>>>,
+    direction: Option<Box<Direction>>,
     /// Scratch space and the last step's events, once the graph has advanced outside a crowd. Not part of its state.
     timekeeper: Option<Box<Timekeeper>>,
 }
@@ -73,6 +78,12 @@ impl Graph {
         self.get(handle)?;
         self.is_clean = false;
         self.nodes[handle.key].controller.downcast_mut().ok_or(GraphError::UnknownHandle)
+    }
+
+    pub(crate) fn controller_mut(&mut self, handle: AnyHandle) -> Result<&mut AnyController, GraphError> {
+        let key = self.key(handle)?;
+        self.is_clean = false;
+        Ok(&mut self.nodes[key].controller)
     }
 
     /// Whether `handle` is one of this graph's.
@@ -161,6 +172,7 @@ impl Clone for Graph {
             outputs: self.outputs.clone(),
             open_ranges: self.open_ranges.clone(),
             names: self.names.clone(),
+            direction: self.direction.clone(),
             is_clean: false,
             running: self.running,
             timekeeper: None,
@@ -175,6 +187,10 @@ impl Clone for Graph {
         self.open_ranges.clear();
         self.open_ranges.extend_from_slice(&source.open_ranges);
         self.names.clone_from(&source.names);
+        match (&mut self.direction, &source.direction) {
+            (Some(mine), Some(theirs)) => mine.restore(theirs),
+            (mine, theirs) => mine.clone_from(theirs),
+        }
         (self.skins_key, self.last_serial, self.is_clean) = (source.skins_key, source.last_serial, false);
         self.running = source.running;
         if let Some(timekeeper) = &mut self.timekeeper {

@@ -4,9 +4,9 @@ use anim_core::{PoseKind, Skeleton};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
-use crate::Signature;
 use crate::controllers::AnyController;
 use crate::handle::{NodeKey, Stamp};
+use crate::{Signature, SyncMode};
 
 pub(crate) type Nodes = SlotMap<NodeKey, Node>;
 pub(crate) type Edges = SmallVec<[NodeKey; 3]>;
@@ -38,6 +38,7 @@ pub(crate) struct NodeInfo {
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) is_output: bool,
     pub(crate) reports_updates: bool,
+    pub(crate) sync: SyncMode,
 }
 
 impl Node {
@@ -46,10 +47,30 @@ impl Node {
         Signature { skeleton: &self.skeleton, kind: self.info.kind }
     }
 
-    /// The inputs that get time through it.
-    pub(crate) fn running_inputs(&self) -> impl DoubleEndedIterator<Item = NodeKey> {
-        let runs = |&(input, _): &(usize, _)| self.controller.input_weight(input, self.inputs.len()).is_some();
-        self.inputs.iter().enumerate().filter(runs).map(|(_, &key)| key)
+    #[inline(always)]
+    pub(crate) fn input_weight(&self, input: usize) -> Option<f32> {
+        self.controller.input_weight(input, self.inputs.len())
+    }
+
+    /// The first input from number `from` on that it may run, so that a walk can pass over hundreds that it does not.
+    #[inline(always)]
+    pub(crate) fn next_input(&self, from: usize) -> Option<(usize, NodeKey)> {
+        let input = self.controller.next_input(from).unwrap_or(from);
+        self.inputs.get(input).map(|&key| (input, key))
+    }
+
+    /// Whether an input gets its time through it, now or once it is chosen.
+    pub(crate) fn times_input(&self, input: usize) -> bool {
+        self.controller.next_input(0).is_some() || self.input_weight(input).is_some()
+    }
+
+    /// The inputs that get their time through it, with those that run now first.
+    pub(crate) fn timed_inputs(&self) -> impl DoubleEndedIterator<Item = NodeKey> {
+        let those = |runs: bool| {
+            (0..self.inputs.len())
+                .filter(move |&input| self.times_input(input) && self.input_weight(input).is_some() == runs)
+        };
+        those(true).chain(those(false)).map(|input| self.inputs[input])
     }
 
     /// Whether a walk down from the outputs can reach it more than once.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Nodes;
+use super::{Direction, Nodes};
 use crate::handle::NodeKey;
 use crate::step::OpenRange;
-use crate::{Assets, Graph, Inputs, WiringError};
+use crate::{Assets, Graph, WiringError};
 
 const VERSION: u32 = 1;
 
@@ -24,6 +24,7 @@ struct Saved<'a> {
     last_serial: u32,
     open_ranges: Cow<'a, [OpenRange]>,
     names: Vec<(NodeKey, Cow<'a, str>)>,
+    direction: Option<Cow<'a, Direction>>,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
@@ -44,6 +45,7 @@ impl Serialize for Graph {
             last_serial: self.last_serial,
             open_ranges: Cow::Borrowed(&self.open_ranges),
             names: names.collect(),
+            direction: self.direction.as_deref().map(Cow::Borrowed),
         };
         saved.serialize(serializer)
     }
@@ -62,6 +64,7 @@ impl Graph {
             last_serial: saved.last_serial,
             open_ranges: saved.open_ranges.as_ref().into(),
             names: (!names.is_empty()).then(|| Arc::new(names)),
+            direction: saved.direction.map(|direction| Box::new(direction.into_owned())),
             ..Self::default()
         };
         graph.relink().map_err(|cause| Error::custom(format!("the saved graph is damaged: {cause}")))?;
@@ -82,7 +85,7 @@ impl Graph {
         self.settle_heights().map_err(|cause| format!("for one of its controllers, {cause}"))?;
         let (mut serials, mut stamps) = (HashSet::new(), HashSet::new());
         for (key, node) in &self.nodes {
-            let signature = node.controller.signature(&Inputs { nodes: &self.nodes, keys: &node.inputs });
+            let signature = node.controller.signature(&self.as_inputs(&node.inputs));
             let agreed =
                 signature.and_then(|found| found.expect(0, node.signature()).or(Err(WiringError::ChangedWhileInUse)));
             agreed.map_err(|cause| self.refusal(key, cause).to_string())?;
@@ -97,6 +100,7 @@ impl Graph {
         if !self.open_ranges.is_sorted_by_key(OpenRange::order) {
             return Err("its open ranges are out of order".into());
         }
+        self.nodes.keys().collect::<Vec<_>>().into_iter().for_each(|key| self.note_needs(key));
         self.outputs_changed();
         Ok(())
     }

@@ -14,6 +14,7 @@ impl Graph {
         // The arena has a version beside each node, and one slot that it never uses.
         (self.nodes.capacity() + 1) * size_of::<(Node, u32)>()
             + self.nodes.values().map(|node| spilled_bytes(&node.inputs) + node.controller.heap_bytes()).sum::<usize>()
+            + self.direction_bytes()
             + spilled_bytes(&self.outputs)
             + self.open_ranges.capacity() * size_of::<OpenRange>()
     }

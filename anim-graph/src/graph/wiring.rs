@@ -21,15 +21,24 @@ impl Graph {
         let controller = AnyController::new(unwired.controller);
         let refuse = |cause| GraphError::Wiring { controller: format!("a new {}", controller.kind()), cause };
         let height = self.height_for_new_node(&inputs).map_err(refuse)?;
-        let signature = controller.signature(&Inputs { nodes: &self.nodes, keys: &inputs }).map_err(refuse)?;
+        let signature = controller.signature(&self.as_inputs(&inputs)).map_err(refuse)?;
 
         let (skeleton, kind) = (signature.skeleton.clone(), signature.kind);
         let (stamp, is_output) = (Stamp::new(), controller.is_always_output());
         self.last_serial = self.last_serial.wrapping_add(1).max(1);
-        let info =
-            NodeInfo { stamp, serial: self.last_serial, users: 0, height, kind, is_output, reports_updates: false };
+        let info = NodeInfo {
+            stamp,
+            serial: self.last_serial,
+            users: 0,
+            height,
+            kind,
+            is_output,
+            reports_updates: false,
+            sync: unwired.sync,
+        };
         inputs.iter().for_each(|&input| self.nodes[input].info.users += 1);
         let key = self.nodes.insert(Node { controller, inputs, skeleton, info });
+        self.note_needs(key);
         if is_output {
             self.outputs.push(key);
             self.outputs_changed();
@@ -54,7 +63,8 @@ impl Graph {
         inputs.iter().for_each(|&input| self.nodes[input].info.users += 1);
         let old_inputs = mem::replace(&mut self.nodes[key].inputs, inputs);
         old_inputs.iter().for_each(|&input| self.nodes[input].info.users -= 1);
-        self.nodes[key].controller = controller;
+        (self.nodes[key].controller, self.nodes[key].info.sync) = (controller, unwired.sync);
+        self.note_needs(key);
         self.rewired(key, change);
         if self.nodes[key].info.is_output {
             self.outputs_changed();
@@ -96,7 +106,8 @@ impl Graph {
         handle: Handle<C>,
         change: impl FnOnce(&mut Unwired<C>) -> Result<(), WiringError>,
     ) -> Result<(), GraphError> {
-        let mut unwired = Unwired::new(self.get(handle)?.duplicate(PERMIT), self.inputs(handle)?);
+        let mut unwired =
+            Unwired::new(self.get(handle)?.duplicate(PERMIT), self.inputs(handle)?).synchronized(self.sync(handle)?);
         change(&mut unwired).map_err(|cause| self.refusal(handle.key, cause))?;
         self.replace(handle, unwired)
     }
@@ -124,6 +135,9 @@ impl Graph {
         if is_output && !mem::replace(&mut self.nodes[heir].info.is_output, true) {
             self.outputs.push(heir);
         }
+        if self.mover() == Some(key) {
+            _ = self.track_root_motion(self.handle(heir));
+        }
         self.remove_unused(key);
         self.rewired(heir, None);
     }
@@ -142,6 +156,7 @@ impl Graph {
 
     fn remove_unused(&mut self, key: NodeKey) -> Edges {
         let Some(Node { inputs, info, .. }) = self.nodes.remove(key) else { return Edges::new() };
+        self.rebind(Handle::new(key, info.stamp), |_| None);
         inputs.iter().for_each(|&input| self.nodes[input].info.users -= 1);
         if let Some(names) = self.names.as_mut().filter(|names| names.contains_key(&key)) {
             Arc::make_mut(names).remove(&key);
@@ -174,6 +189,11 @@ impl Graph {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn as_inputs<'a>(&'a self, keys: &'a [NodeKey]) -> Inputs<'a> {
+        Inputs { nodes: &self.nodes, keys, direction: &self.direction }
+    }
+
     fn edges(&self, inputs: &[AnyHandle]) -> Result<Edges, GraphError> {
         inputs.iter().map(|&input| self.key(input)).collect()
     }
@@ -186,7 +206,7 @@ impl Graph {
         controller: &AnyController,
         inputs: &[NodeKey],
     ) -> Result<Option<(Arc<Skeleton>, PoseKind)>, WiringError> {
-        let signature = controller.signature(&Inputs { nodes: &self.nodes, keys: inputs })?;
+        let signature = controller.signature(&self.as_inputs(inputs))?;
         let node = &self.nodes[key];
         if signature.expect(0, node.signature()).is_ok() {
             Ok(None)

@@ -22,6 +22,8 @@ pub struct Plan<'a> {
     /// For each shared controller, the last recording that reached it and the slot that holds its pose.
     shared: Vec<(u64, SlotIndex)>,
     recording: u64,
+    /// Whether root motion is taken out of the clips' poses.
+    pins_roots: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -29,6 +31,7 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub fn record_skins(&mut self, graph: &'a Graph) {
         self.clear();
+        self.pins_roots = graph.mover().is_some();
         for (key, skin) in graph.skin_nodes() {
             let node = &graph.nodes()[key];
             let slot = self.record(graph.nodes(), if node.is_shared() { key } else { node.inputs[0] });
@@ -40,9 +43,14 @@ impl<'a> Plan<'a> {
     /// Becomes the plan for the pose of one controller, and says which slot ends up holding it.
     #[inline]
     pub fn record_pose(&mut self, graph: &'a Graph, handle: impl Into<AnyHandle>) -> Result<SlotIndex, GraphError> {
-        let key = graph.key(handle.into())?;
+        Ok(self.record_node(graph, graph.key(handle.into())?))
+    }
+
+    #[inline]
+    pub(crate) fn record_node(&mut self, graph: &'a Graph, key: NodeKey) -> SlotIndex {
         self.clear();
-        Ok(self.record(graph.nodes(), key).index)
+        self.pins_roots = graph.mover().is_some();
+        self.record(graph.nodes(), key).index
     }
 
     /// The operations, in the order to run them.
@@ -61,9 +69,9 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub fn recycle<'b>(mut self) -> Plan<'b> {
         self.clear();
-        let Self { ops, slot_count, free, shared, recording } = self;
+        let Self { ops, slot_count, free, shared, recording, pins_roots } = self;
         // Collecting a `Vec` into one of the same layout reuses its buffer.
-        Plan { ops: ops.into_iter().map_while(|_| None).collect(), slot_count, free, shared, recording }
+        Plan { ops: ops.into_iter().map_while(|_| None).collect(), slot_count, free, shared, recording, pins_roots }
     }
 
     #[inline(always)]

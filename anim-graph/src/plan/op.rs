@@ -23,6 +23,12 @@ pub enum Op<'a> {
         clip: &'a Clip,
         time: Ticks,
     },
+    /// Takes root motion out of the sample before it: see [`Clip::pin`].
+    Pin {
+        into: SlotIndex,
+        clip: &'a Clip,
+        time: Ticks,
+    },
     /// The pose of that kind in which nothing is keyed.
     Clear {
         into: SlotIndex,

@@ -35,7 +35,11 @@ impl<'a> Recorder<'a, '_> {
     /// The pose of `clip` at `time`.
     #[inline(always)]
     pub fn sample(&mut self, clip: &'a Clip, time: Ticks) -> Slot {
-        self.plan.push(clip.kind(), |into| Op::Sample { into, clip, time })
+        let slot = self.plan.push(clip.kind(), |into| Op::Sample { into, clip, time });
+        if self.plan.pins_roots && clip.has_root_motion() {
+            self.plan.ops.push(Op::Pin { into: slot.index, clip, time });
+        }
+        slot
     }
 
     /// The rest pose, or the additive pose that adds nothing.

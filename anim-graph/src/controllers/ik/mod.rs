@@ -151,6 +151,10 @@ macro_rules! ik_controller {
                     plan.modify_input(0, &*self.0, if self.0.wants.is_set() { self.weight() } else { 0.0 })
                 }
 
+                fn set_port(&mut self, port: $crate::Port, value: f32) -> bool {
+                    (port == $crate::Port::Weight).then(|| self.set_weight(value)).is_some()
+                }
+
                 fn hash_state(&self, mut hasher: &mut dyn Hasher) {
                     (&self.0.definition, &self.0.wants, self.0.weight).hash(&mut hasher);
                     hash_floats(self.world().0.as_flattened(), &mut hasher);

@@ -7,7 +7,7 @@ use anim_core::{Mask, PoseKind, Skeleton, average_share};
 
 use super::Clamped;
 use crate::controller::Permit;
-use crate::{AnyHandle, Controller, Duplicate, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
+use crate::{AnyHandle, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// How a layer changes what is beneath it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,6 +263,11 @@ impl Controller for LayerController {
             };
         }
         pose
+    }
+
+    fn set_port(&mut self, port: Port, value: f32) -> bool {
+        let Port::Layer(layer) = port else { return false };
+        self.layers.get_mut(layer).map(|layer| layer.weight = value.into()).is_some()
     }
 
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {

@@ -1,0 +1,65 @@
+//! What the graph needs to know of the controllers that it directs.
+
+use super::{AnyController, InterpolatorController};
+use crate::switch::Switch;
+
+impl AnyController {
+    pub(crate) fn needs_decisions(&self) -> bool {
+        self.switch().is_some() || matches!(self, Self::Custom(custom) if custom.watches_pose())
+    }
+
+    #[inline]
+    pub(crate) fn switch(&self) -> Option<&Switch> {
+        match self {
+            Self::Selector(selector) => Some(&selector.0.switch),
+            Self::StateMachine(machine) => Some(&machine.0.switch),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn switch_mut(&mut self) -> Option<&mut Switch> {
+        match self {
+            Self::Selector(selector) => Some(&mut selector.0.switch),
+            Self::StateMachine(machine) => Some(&mut machine.0.switch),
+            _ => None,
+        }
+    }
+
+    /// For one that runs only some of its inputs, the first of those from number `from` on, or a number past them all.
+    #[inline(always)]
+    pub(crate) fn next_input(&self, from: usize) -> Option<usize> {
+        match self {
+            Self::BlendSpace(space) => Some(space.next_input(from)),
+            other => other.switch().map(|switch| switch.next_input(from)),
+        }
+    }
+
+    /// The clip that it plays, or is fading to.
+    pub(crate) fn player(&self) -> Option<&InterpolatorController> {
+        if let Self::Fade(fade) = self { fade.current() } else { self.downcast_ref() }
+    }
+
+    pub(crate) fn player_mut(&mut self) -> Option<&mut InterpolatorController> {
+        if let Self::Fade(fade) = self { fade.current_mut() } else { self.downcast_mut() }
+    }
+
+    /// One of the clips that it plays, by number, with its weight.
+    #[inline]
+    pub(crate) fn voice(&self, voice: usize) -> Option<(&InterpolatorController, f32)> {
+        match self {
+            Self::Interpolator(player) if voice == 0 => Some((player, 1.0)),
+            Self::Fade(fade) => fade.0.mix.sources.get(voice).map(|source| (&source.item, fade.0.mix.weight(source))),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn voice_mut(&mut self, voice: usize) -> Option<&mut InterpolatorController> {
+        match self {
+            Self::Interpolator(player) if voice == 0 => Some(player),
+            Self::Fade(fade) => fade.0.mix.sources.get_mut(voice).map(|source| &mut source.item),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Keeping looping clips in step, by setting their rates for each span.
+//!
+//! A group keeps no phase of its own: it takes its leader's. Each clip then runs by its own clock, so events and root
+//! motion need nothing more.
+
+use std::ops::Range;
+
+use anim_core::{CueKind, Cycle, Playback, Ticks};
+
+use super::Director;
+use crate::clock::{RATE_LIMIT, Rate, fine};
+use crate::graph::advance::{Looking, Waiting, Walk};
+use crate::graph::{Node, Nodes};
+use crate::handle::NodeKey;
+use crate::transport::{Drive, Progress};
+use crate::{AnyHandle, Graph, GraphError, InterpolatorController};
+
+/// Clips that end a span at a footfall are a few ticks to either side of it. This much phase ahead, all are past it.
+const AHEAD: f64 = 1e-6;
+/// A clip farther out of phase than this jumps into it. A nearer one catches up.
+const MOST_LAG: f64 = 1e-3;
+/// Clips in step are this near the same marker, at most.
+const MARKER_MARGIN: Ticks = Ticks::frames(1, 10_000);
+
+/// How the looping clips beneath a controller keep in step.
+///
+/// Their shared cycle lasts the mean of their own, by weight and at their own rates. Only the clip with the most weight
+/// reports instant markers, so that a footstep sounds once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum SyncMode {
+    /// Each keeps its own time.
+    #[default]
+    Off,
+    /// Each is the same share of the way through its loop.
+    Phase,
+    /// Their [footfalls](anim_core::Marker::footfall) land together. Those with none, such as an idle, keep their own
+    /// time; but if none has any, this is [`Phase`](Self::Phase).
+    Footfalls,
+}
+
+/// A clip of a group.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    key: NodeKey,
+    /// Which of its controller's clips it is.
+    voice: usize,
+    weight: f32,
+    /// The ticks of the clip to a whole phase where it now is, with the sign of its rate.
+    period: f64,
+    lag: f64,
+}
+
+impl Member {
+    #[inline]
+    fn player(self, nodes: &Nodes) -> &InterpolatorController {
+        nodes[self.key].controller.voice(self.voice).expect("nothing is rewired while deciding").0
+    }
+
+    #[inline]
+    fn player_mut(self, nodes: &mut Nodes) -> &mut InterpolatorController {
+        nodes[self.key].controller.voice_mut(self.voice).expect("nothing is rewired while deciding")
+    }
+}
+
+impl Graph {
+    /// Sets how the looping clips beneath a controller keep in step: those of a blend, a transition, a fade or any other.
+    ///
+    /// A clip beneath two such controllers keeps in step with the upper one's.
+    pub fn set_sync(&mut self, handle: impl Into<AnyHandle>, sync: SyncMode) -> Result<(), GraphError> {
+        let key = self.key(handle.into())?;
+        self.nodes[key].info.sync = sync;
+        self.note_needs(key);
+        Ok(())
+    }
+
+    /// What [`set_sync`](Self::set_sync) set.
+    pub fn sync(&self, handle: impl Into<AnyHandle>) -> Result<SyncMode, GraphError> {
+        Ok(self.node(handle.into())?.info.sync)
+    }
+
+    pub(super) fn synchronize(&mut self, director: &mut Director, waiting: &mut Waiting) {
+        director.members.clear();
+        for group in 0..director.groups.len() {
+            let (key, mode) = director.groups[group];
+            let (mode, members) = gather(&self.nodes, key, mode, &mut director.members, waiting);
+            let (horizon, has_jumped) = align(&mut self.nodes, &mut director.members[members], mode);
+            self.is_clean &= !has_jumped;
+            director.hold_for(horizon);
+        }
+        for &key in &director.driven {
+            for voice in 0.. {
+                let Some(player) = self.nodes[key].controller.voice_mut(voice) else { break };
+                if player.transport.is_driven() && !has(&director.members, key, voice) {
+                    player.transport.set_drive(Drive::Own);
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+fn has(members: &[Member], key: NodeKey, voice: usize) -> bool {
+    members.iter().any(|member| (member.key, member.voice) == (key, voice))
+}
+
+/// Adds the clips beneath `root` that no group has yet, and says how they can keep in step and where they are listed.
+fn gather(
+    nodes: &Nodes,
+    root: NodeKey,
+    mode: SyncMode,
+    members: &mut Vec<Member>,
+    waiting: &mut Waiting,
+) -> (SyncMode, Range<usize>) {
+    let (first, mut has_footfalls) = (members.len(), false);
+    let look = |key, node: &Node, weight: f32| {
+        for (voice, (player, share)) in (0..).map_while(|voice| node.controller.voice(voice)).enumerate() {
+            let (transport, clip) = (&player.transport, &player.clip);
+            let runs = transport.playback == Playback::Loop
+                && transport.drive != Drive::Paused
+                && !transport.rate().is_paused();
+            let is_in_loop = player.time() >= clip.settings().loop_start && clip.cycle().is_some();
+            if runs && is_in_loop && !has(&members[..first], key, voice) {
+                has_footfalls |= mode == SyncMode::Footfalls && clip.gait().is_some();
+                members.push(Member { key, voice, weight: weight * share, period: 0.0, lag: 0.0 });
+            }
+        }
+    };
+    Looking(nodes, look).start(&[root], waiting);
+    if has_footfalls {
+        members.extract_if(first.., |member| member.player(nodes).clip.gait().is_none()).for_each(drop);
+    }
+    (if has_footfalls { SyncMode::Footfalls } else { SyncMode::Phase }, first..members.len())
+}
+
+#[inline]
+fn cycle(player: &InterpolatorController, mode: SyncMode) -> Cycle<'_> {
+    let cycle = if mode == SyncMode::Footfalls { player.clip.gait() } else { player.clip.cycle() };
+    cycle.expect("only clips that have one are gathered")
+}
+
+/// Sets the members' rates. Says how long until one meets a footfall, and whether one had to jump.
+fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<Ticks>, bool) {
+    let leads = |member: &Member| member.player(nodes).transport.drive == Drive::Leading;
+    let Some(source) =
+        members.iter().rev().copied().max_by(|a, b| leads(a).cmp(&leads(b)).then(a.weight.total_cmp(&b.weight)))
+    else {
+        return (None, false);
+    };
+    let leading = source.player(nodes);
+    if members.len() == 1 {
+        source.player_mut(nodes).transport.set_drive(Drive::Leading);
+        return (None, false);
+    }
+    let leader = members.iter().fold(source, |best, &other| if other.weight > best.weight { other } else { best });
+
+    let phase = cycle(leading, mode).phase_at(leading.time()) * f64::from(leading.rate().signum());
+
+    let (mut period, mut total, mut to_footfall, mut has_jumped) = (0.0, 0.0, f64::INFINITY, false);
+    for member in members.iter_mut() {
+        let player = member.player_mut(nodes);
+        let (cycle, rate) = (cycle(player, mode), f64::from(player.rate()));
+        let (own, sign) = (cycle.phase_at(player.time()), rate.signum());
+        let gap = phase * sign - own;
+        let gap = gap - (gap + 0.5_f64.copysign(gap)) as i64 as f64;
+        let (stretch, ticks) = cycle.stretch_at(own + gap + AHEAD * sign);
+        (member.period, member.lag) = (ticks * sign, gap * sign);
+        if gap.abs() > MOST_LAG {
+            let time = cycle.time_at(own + gap);
+            player.transport.seek(&*player.clip, time);
+            (member.lag, has_jumped) = (0.0, true);
+        }
+        // A group that does not show at all goes at the plain mean of its paces.
+        let weight = f64::from(member.weight) + if leader.weight > 0.0 { 0.0 } else { 1.0 };
+        (period, total) = (period + weight * ticks / rate.abs(), total + weight);
+        to_footfall = to_footfall.min(AHEAD + if rate > 0.0 { stretch.end } else { -stretch.start });
+    }
+    if leader.weight > source.weight {
+        hand_over(nodes, source, leader);
+    }
+    let period = period / total;
+    for member in members {
+        let transport = &mut member.player_mut(nodes).transport;
+        transport.drive =
+            if (member.key, member.voice) == (leader.key, leader.voice) { Drive::Leading } else { Drive::Following };
+        let rate = ((member.period * (1.0 + member.lag) / period) as f32).clamp(-RATE_LIMIT, RATE_LIMIT);
+        transport.clock.rate = rate.try_into().unwrap_or(Rate::ZERO);
+    }
+    ((mode == SyncMode::Footfalls).then(|| Ticks::new((to_footfall * period + 0.5) as i64)), has_jumped)
+}
+
+/// The time of the instant that a clip is at, give or take rounding, and whether it has gone by.
+fn instant_at(InterpolatorController { clip, transport }: &InterpolatorController) -> Option<(Ticks, bool)> {
+    let (time, lap, is_reversed) = (transport.time(&**clip), clip.loop_length(), transport.rate().per_tick() < 0);
+    let instants = clip.cues().iter().filter(|cue| cue.kind == CueKind::Instant);
+    instants.flat_map(|cue| [Ticks::ZERO, lap, -lap].map(|laps| (cue.time, laps))).find_map(|(cue, laps)| {
+        let (since, ahead) = if is_reversed { (cue + laps - time, -laps) } else { (time - cue - laps, laps) };
+        let is_in_this_lap = since > Ticks::ZERO || (since == Ticks::ZERO && transport.progress != Progress::Fresh);
+        let is_past = if ahead == Ticks::ZERO { is_in_this_lap } else { ahead < Ticks::ZERO };
+        (-MARKER_MARGIN <= since && since <= MARKER_MARGIN).then_some((cue, is_past))
+    })
+}
+
+/// Puts a new leader on the same side of a marker as the old one, so that the marker is reported once.
+#[cold]
+fn hand_over(nodes: &mut Nodes, from: Member, to: Member) {
+    let (Some((_, is_reported)), Some((cue, is_past))) = (instant_at(from.player(nodes)), instant_at(to.player(nodes)))
+    else {
+        return;
+    };
+    if is_reported != is_past {
+        let transport = &mut to.player_mut(nodes).transport;
+        transport.clock.set_position(fine(cue));
+        transport.progress = if is_reported { Progress::Running } else { Progress::Fresh };
+    }
+}
