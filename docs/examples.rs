@@ -16,6 +16,7 @@ pages! {
     controllers: "controllers.md",
     crowds: "crowds.md",
     fbx: "fbx.md",
+    gaits: "gaits.md",
     gltf: "gltf.md",
     ik: "ik.md",
     md3: "md3.md",

@@ -13,6 +13,7 @@ mod channels;
 mod clip;
 mod coordinates;
 mod edit;
+mod gait;
 mod id;
 mod ik;
 mod kernels;
@@ -48,6 +49,7 @@ pub use clip::{
 };
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
+pub use gait::{Gait, GaitError, GaitMeter};
 pub use id::ContentId;
 #[doc(hidden)]
 pub use id::Fingerprint;

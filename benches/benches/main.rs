@@ -1,6 +1,7 @@
 //! Every benchmark that needs no GPU. Throughput is in characters, vertices or controllers a second.
 
 mod assets;
+mod blend_spaces;
 mod captures;
 mod crowds;
 mod ik;
@@ -24,6 +25,7 @@ fn main() -> anyhow::Result<()> {
     assets::run(&mut criterion, &character)?;
     scenes::run(&mut criterion);
     captures::run(&mut criterion)?;
+    blend_spaces::run(&mut criterion)?;
     criterion.final_summary();
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Clip, Ticks};
+use crate::{Clip, Marker, Ticks};
 
 /// A time, from the start of the loop, at which the phase is known.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,9 @@ pub(crate) struct Beat {
 pub(super) fn beats(clip: &Clip) -> Box<[Beat]> {
     let (start, length) = (clip.settings().loop_start, clip.loop_length().count());
     let in_loop = clip.markers().filter(|marker| marker.start >= start && length > 0);
+    let beat = |marker: &Marker| marker.start - start + marker.mid_stance().unwrap_or(Ticks::ZERO);
     let mut falls: Vec<_> =
-        in_loop.filter_map(|marker| Some(((marker.start - start).count() % length, marker.foot()?))).collect();
+        in_loop.filter_map(|marker| Some((beat(marker).count().rem_euclid(length), marker.foot()?))).collect();
     falls.sort_unstable();
     falls.dedup_by_key(|(time, _)| *time);
     let Some(first) = (0..falls.len()).min_by_key(|&fall| falls[fall].1) else { return Box::default() };
@@ -58,8 +59,8 @@ impl Clip {
         (length > 0.0).then(|| Cycle { start: self.settings().loop_start, length, beats: &[] })
     }
 
-    /// Its loop by its [footfalls](crate::Marker::footfall), if it has any: foot 0 lands at each whole phase, and the
-    /// other feet at equal shares between.
+    /// Its loop by its [footfalls](Marker::footfall), if it has any: foot 0 lands at each whole phase, and the
+    /// other feet at equal shares between. A footfall that has a [mid-stance](Marker::mid_stance) counts from then.
     #[inline]
     pub fn gait(&self) -> Option<Cycle<'_>> {
         self.cycle().filter(|_| !self.beats.is_empty()).map(|cycle| Cycle { beats: &self.beats, ..cycle })

@@ -68,6 +68,21 @@ impl Marker {
         self.number("foot").filter(|_| !self.is_range()).map(|foot| foot as u8)
     }
 
+    /// How long after this footfall the ball of the foot is half way through its time on the ground, if that is known.
+    /// It is in the payload, in seconds, under `mid_stance`.
+    ///
+    /// Clips keep in step by this moment where they have it, so that a run's short stance falls within a walk's long
+    /// one. Give it to all the clips of a blend or to none.
+    pub fn mid_stance(&self) -> Option<Ticks> {
+        self.number("mid_stance")?.into_ticks().ok()
+    }
+
+    /// The footfall with a [mid-stance](Self::mid_stance).
+    #[must_use]
+    pub fn with_mid_stance(self, delay: Ticks) -> Self {
+        self.with("mid_stance", delay.seconds())
+    }
+
     /// The marker with `value` under `key` in its payload.
     #[must_use]
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Datum>) -> Self {

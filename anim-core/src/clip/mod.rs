@@ -20,6 +20,7 @@ use rows::Rows;
 pub use set::ClipSet;
 pub use settings::{ClipSettings, Playback};
 use travel::Travel;
+pub(crate) use travel::even_times;
 
 use crate::id::Fingerprint;
 use crate::reach::{AnchorPath, Envelope};

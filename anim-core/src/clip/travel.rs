@@ -9,6 +9,13 @@ const SPACING: Ticks = Ticks::frames(1, 120);
 /// Over an hour at that spacing. Longer clips get a wider one.
 const MOST_INTERVALS: i64 = 1 << 19;
 
+/// At least two evenly spaced times from zero to `duration`, close enough to follow a joint by.
+pub(crate) fn even_times(duration: Ticks) -> impl Iterator<Item = Ticks> {
+    let ticks = duration.count().max(1);
+    let intervals = i128::from(((ticks - 1) / SPACING.count() + 1).min(MOST_INTERVALS));
+    (0..=intervals).map(move |row| Ticks::new((i128::from(ticks) * row / intervals) as i64))
+}
+
 /// The part of a root joint's path that moves the character, at evenly spaced times.
 ///
 /// The pose is given back exactly what this takes from it, so the spacing limits only how the two share the motion.
@@ -34,21 +41,20 @@ impl Travel {
             (model.translation(), lineage.iter().fold(Quat::IDENTITY, |above, &it| above * pose.local(it).rotation))
         };
         let (pivot, facing) = place_at(Ticks::ZERO);
-        let ticks = clip.duration().count().max(1);
-        let intervals = ((ticks - 1) / SPACING.count() + 1).min(MOST_INTERVALS);
         let mut heading = Quat::IDENTITY;
-        let place = |row| {
-            let (position, rotation) = place_at(Ticks::new((i128::from(ticks) * row / i128::from(intervals)) as i64));
+        let place = |time| {
+            let (position, rotation) = place_at(time);
             heading =
                 axes.yaw.and_then(|up| twist(rotation * facing.conjugate(), up.vector(), heading)).unwrap_or(heading);
             let shift = Vec3::select(axes.along, position - pivot, Vec3::ZERO);
             (if shift.is_finite() { shift } else { Vec3::ZERO }, heading)
         };
+        let places: Box<[_]> = even_times(clip.duration()).map(place).collect();
         Some(Box::new(Self {
             joint,
             pivot: if pivot.is_finite() { pivot.as_dvec3() } else { DVec3::ZERO },
-            intervals_per_tick: intervals as f64 / ticks as f64,
-            places: (0..=intervals.into()).map(place).collect(),
+            intervals_per_tick: (places.len() - 1) as f64 / clip.duration().count().max(1) as f64,
+            places,
         }))
     }
 

@@ -1,5 +1,6 @@
 //! A character generated in code. It is described by its left half, which is mirrored to make the right.
 
+mod actions;
 mod mesh;
 mod motion;
 mod posture;
@@ -12,7 +13,7 @@ use skeleton::{Bone, Side};
 ///
 /// Its joints are `root`, `hips`, `spine`, `chest`, `neck` and `head`, and with `.L` or `.R`, `shoulder`, `upper_arm`,
 /// `forearm`, `hand`, `thigh`, `shin`, `foot` and `toe`. It has one skin, and one part with vertex colours and a morph
-/// target on the curve `breath`. Every clip loops on the spot:
+/// target on the curve `breath`. Every clip stays on the spot, and loops unless it says otherwise:
 ///
 /// | Clip | Length | Motion |
 /// |---|---|---|
@@ -20,6 +21,9 @@ use skeleton::{Bone, Side};
 /// | `Walk` | 1 s | 1.3 m/s, starting as the left heel lands |
 /// | `Run` | ⅔ s | 3.5 m/s, starting as the left heel lands |
 /// | `Wave` | 2 s | Waves with the right arm held up; the mask `*chest` lays it over the others |
+/// | `Jump` | 1.2 s | Once: crouches, is in the air from 0.3 s to 0.9 s, and lands |
+/// | `Aim` | 2 s | Holds both hands as if on a rifle that points along +Z; for the mask `*chest` |
+/// | `Attack` | 0.8 s | Once: punches with the right hand, during the range marker `hit`; for the mask `*chest` |
 ///
 /// ```
 /// use anim_core::{Kernels, Pose, Ticks};
@@ -50,7 +54,7 @@ pub fn raw_mannequin() -> RawModel {
     RawModel {
         skins: vec![Skin::at_rest(&skeleton).expect("the rest pose has an inverse")],
         parts: vec![body],
-        clips: motion::clips(&skeleton),
+        clips: motion::clips(&skeleton).into_iter().chain(actions::clips(&skeleton)).collect(),
         coordinates: Coordinates::METRES_Y_UP,
         warnings: Vec::new(),
         skeleton,

@@ -103,7 +103,7 @@ fn wave(body: &mut Posture<'_>, phase: f32) {
 }
 
 /// Plants both feet, with the weight on the left one when `shift` is 1 and on the right when it is -1.
-fn stand(body: &mut Posture<'_>, shift: f32, chest: Quat, head: Quat) {
+pub(super) fn stand(body: &mut Posture<'_>, shift: f32, chest: Quat, head: Quat) {
     body.carry(vec3(0.025 * shift, -0.005, 0.01), roll(0.03 * shift), chest, head);
     for side in Side::BOTH {
         body.place_foot(side, Footing { offset: Vec3::X * 0.035, tilt: 0.0, splay: 0.15 });
@@ -145,7 +145,7 @@ fn own_phase(side: Side, phase: f32) -> f32 {
     if side == Side::Left { phase } else { (phase + 0.5).fract() }
 }
 
-fn sine(turns: f32) -> f32 {
+pub(super) fn sine(turns: f32) -> f32 {
     libm::sinf(TAU * turns)
 }
 
@@ -154,7 +154,7 @@ fn cosine(turns: f32) -> f32 {
 }
 
 /// A curve through `(phase, value)` keys that comes to rest at each.
-fn ease(keys: &[(f32, f32)], phase: f32) -> f32 {
+pub(super) fn ease(keys: &[(f32, f32)], phase: f32) -> f32 {
     keys.array_windows().fold(keys[0].1, |value, &[(start, from), (end, to)]| {
         let t = ((phase - start) / (end - start)).clamp(0.0, 1.0);
         value + (to - from) * t * t * (3.0 - 2.0 * t)
@@ -162,7 +162,7 @@ fn ease(keys: &[(f32, f32)], phase: f32) -> f32 {
 }
 
 /// Keys whatever `act` moves at every frame, and repeats the first frame at the end.
-fn record(skeleton: &Skeleton, name: &str, frames: u16, act: impl Fn(&mut Posture<'_>, f32)) -> RawClip {
+pub(super) fn record(skeleton: &Skeleton, name: &str, frames: u16, act: impl Fn(&mut Posture<'_>, f32)) -> RawClip {
     let pose_at = |frame: u16| {
         let mut body = Posture::at_rest(skeleton);
         act(&mut body, f32::from(frame % frames) / f32::from(frames));

@@ -30,6 +30,11 @@ fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
     Transform { rotation, ..Transform::IDENTITY }.to_matrix().transform_vector(vector)
 }
 
+/// The shortest turn from one direction to another.
+fn arc(from: Vec3, to: Vec3) -> Quat {
+    about(from.cross(to).normalize(), atan2f(from.cross(to).length(), from.dot(to)))
+}
+
 /// Where a foot is, in model space.
 pub(super) struct Footing {
     /// How far it is from its place at rest, before it tilts.
@@ -79,6 +84,29 @@ impl<'a> Posture<'a> {
         self.turn(Bone::UpperArm, side, pitch(-swing) * roll(0.04 + 0.06 * elbow) * yaw(-0.25 * elbow));
         self.turn(Bone::Forearm, side, pitch(-elbow));
         self.turn(Bone::Hand, side, roll(-0.1));
+    }
+
+    /// Turns the chest alone, so that a mask from there up carries all of the turn, and turns the head back to `head`.
+    pub(super) fn twist_chest(&mut self, chest: Quat, head: Quat) {
+        let half_back = Quat::IDENTITY.interpolate(chest.conjugate() * head, 0.5);
+        for (bone, rotation) in [(Bone::Chest, chest), (Bone::Neck, half_back), (Bone::Head, half_back)] {
+            self.turn(bone, Side::Left, rotation);
+        }
+    }
+
+    /// Solves an arm from the chest, with the elbow down and out. `wrist` is not mirrored, and is in model space as if
+    /// all below the chest were at rest.
+    pub(super) fn place_hand(&mut self, side: Side, wrist: Vec3) {
+        let chest = self.pose.local(Bone::Chest.joint(side, self.skeleton)).rotation;
+        let wrist = Bone::Chest.position() + side.mirror(rotate(chest.conjugate(), wrist - Bone::Chest.position()));
+        let [shoulder, elbow, hand] = [Bone::UpperArm, Bone::Forearm, Bone::Hand].map(Bone::position);
+        let (upper, lower, reach) = (elbow - shoulder, hand - elbow, wrist - shoulder);
+        let along = reach * (0.5 + 0.5 * (upper.length_squared() - lower.length_squared()) / reach.length_squared());
+        let aside = (upper.length_squared() - along.length_squared()).max(0.0).sqrt();
+        let bent = along + Vec3::new(0.5, -1.0, 0.0).reject_from(reach).normalize() * aside;
+        let raised = arc(upper, bent);
+        self.turn(Bone::UpperArm, side, raised);
+        self.turn(Bone::Forearm, side, arc(lower, rotate(raised.conjugate(), reach - bent)));
     }
 
     /// Solves a leg from the hips, which must be in place, to `footing`.

@@ -46,7 +46,8 @@ fn is_a_small_figure_standing_on_the_ground() {
     assert_eq!((heights().reduce(f32::min), heights().reduce(f32::max)), (Some(0.0), Some(1.8)));
     let toe = position(&model, model.skeleton().rest(), "toe.L");
     assert!(toe.x > 0.0 && toe.z > 0.0, "{toe}");
-    assert_eq!(model.clips().iter().map(|clip| clip.name()).collect::<Vec<_>>(), ["Idle", "Walk", "Run", "Wave"]);
+    let names: Vec<_> = model.clips().iter().map(|clip| clip.name()).collect();
+    assert_eq!(names, ["Idle", "Walk", "Run", "Wave", "Jump", "Aim", "Attack"]);
     assert!(model.clips().iter().all(|clip| clip.exact_tracks() == 0));
 }
 
@@ -69,13 +70,18 @@ fn loops_close_as_smoothly_as_they_run() {
 }
 
 #[test]
-fn nothing_sinks_and_only_a_run_leaves_the_ground() {
+fn nothing_sinks_and_only_a_run_or_a_jump_leaves_the_ground() {
     let model = mannequin();
     for clip in model.clips() {
         let clearance =
             |phase| vertices(&model, &sample(clip, phase)).iter().fold(f32::MAX, |low, at| low.min(at.position.y));
         assert!(phases().all(|phase| clearance(phase) > -CENTIMETER), "{}", clip.name());
-        assert_eq!(phases().any(|phase| clearance(phase) > CENTIMETER), clip.name() == "Run", "{}", clip.name());
+        assert_eq!(
+            phases().any(|phase| clearance(phase) > CENTIMETER),
+            matches!(clip.name(), "Run" | "Jump"),
+            "{}",
+            clip.name()
+        );
     }
 }
 
@@ -134,6 +140,22 @@ fn the_wave_keeps_its_hand_up_over_a_walk() {
         let hand = position(&model, &pose, "hand.R") - position(&model, &pose, "head");
         assert!(hand.y > 0.0 && hand.x < -0.2, "{hand} at {phase}");
     }
+}
+
+#[test]
+fn the_aim_and_the_attack_point_forwards_over_a_walk() {
+    let model = mannequin();
+    let mask = Mask::from_pattern(model.skeleton(), "*chest").unwrap();
+    let hands = |name, phase| {
+        let mut pose = sample(model.clip("Walk").unwrap(), phase);
+        Kernels::detect().blend(&mut pose, &sample(model.clip(name).unwrap(), phase), 1.0, Some(&mask));
+        ["hand.L", "hand.R"].map(|hand| position(&model, &pose, hand))
+    };
+    assert!(phases().map(|phase| hands("Aim", phase)).all(|[left, right]| (left - right).normalize().z > 0.95));
+    let attack = model.clip("Attack").unwrap();
+    let hit = attack.markers().find(|marker| marker.name == "hit").unwrap();
+    let reach = |time: Ticks| hands("Attack", (time.seconds() / attack.duration().seconds()) as f32)[1].z;
+    assert!(reach(Ticks::ZERO) < 0.3 && reach(hit.start) > 0.4 && reach(hit.end) > 0.55);
 }
 
 #[test]
