@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
 
-use glam::{DVec3, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Ray, RayError};
 use crate::{Joint, JointMatrix, Skin};
+
+/// A ball is this much too large, so that rounding hides no capsule.
+const ROUNDING: f32 = 1.01;
 
 /// All the points within `radius` of a segment, in the space of a joint. It stretches with the joint's scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +51,10 @@ pub struct Capsules {
 /// Around a capsule, in the mesh's space.
 #[derive(Clone, Copy, Debug)]
 struct Ball {
-    center: Vec3,
-    radius_squared: f32,
+    /// With 1 after it.
+    center: Vec4,
+    /// The square of its radius three times, and then 0.
+    reach: Vec4,
     slot: usize,
 }
 
@@ -74,8 +79,9 @@ impl Capsules {
             }
             let bind =
                 skin.inverse_binds()[slot].inverse().ok_or(RayError::NoSlot { capsule, joint: joint.index() })?;
-            let reach = (radius + start.distance(end) / 2.0) * bind.stretch_bound();
-            balls.push(Ball { center: bind.transform_point(start.midpoint(end)), radius_squared: reach * reach, slot });
+            let reach = (radius + start.distance(end) / 2.0) * bind.stretch_bound() * ROUNDING;
+            let center = bind.transform_point(start.midpoint(end)).extend(1.0);
+            balls.push(Ball { center, reach: Vec3::splat(reach * reach).extend(0.0), slot });
             binds.push(bind);
         }
         let capsules = placed.into_iter().map(|(_, capsule)| capsule).collect();
@@ -93,11 +99,10 @@ impl Capsules {
     /// If `palette` does not have one matrix for each slot of the skin.
     pub fn cast(&self, ray: &Ray, palette: &[JointMatrix]) -> Option<CapsuleHit> {
         assert_eq!(palette.len(), self.slot_count, "a palette has one matrix for each slot of its skin");
-        let (origin, direction) = (Vec3A::from(ray.origin), Vec3A::from(ray.step.normalize()));
-        let (mut ray, mut nearest) = (*ray, None);
+        let (crosshair, mut ray, mut nearest) = (Crosshair::new(ray), *ray, None);
         for (capsule, ball) in self.balls.iter().enumerate() {
             let matrix = &palette[ball.slot];
-            if !ball.may_meet(matrix, origin, direction) {
+            if !crosshair.cuts(ball, matrix) {
                 continue;
             }
             let Some(inverse) = Inverse::new(&(*matrix * self.binds[capsule])) else { continue };
@@ -111,22 +116,36 @@ impl Capsules {
         nearest.map(|(capsule, normal)| CapsuleHit {
             distance: ray.length,
             position: ray.at(ray.length),
-            normal: normal.normalize_or(-direction.as_dvec3()).as_vec3(),
+            normal: normal.normalize_or(-ray.step.as_dvec3().normalize()).as_vec3(),
             joint: self.capsules[capsule].joint,
             capsule,
         })
     }
 }
 
-impl Ball {
-    /// Whether a line passes near enough to be worth inverting `matrix` for.
-    #[inline]
-    fn may_meet(&self, matrix: &JointMatrix, origin: Vec3A, direction: Vec3A) -> bool {
-        let [x, y, z] = matrix.0.map(Vec4::from_array);
-        // No matrix stretches a vector by more than the root of the sum of its squares.
-        let squares = x * x + y * y + z * z;
-        let miss = (Vec3A::from(matrix.transform_point(self.center)) - origin).cross(direction);
-        miss.length_squared() <= self.radius_squared * (squares.x + squares.y + squares.z)
+/// Two planes that cross along a ray: for each, its normal's three numbers, splatted, and its distance from zero.
+struct Crosshair {
+    normals: [[Vec4; 3]; 2],
+    distances: Vec4,
+}
+
+impl Crosshair {
+    fn new(ray: &Ray) -> Self {
+        let (across, up) = ray.step.normalize().any_orthonormal_pair();
+        let normals = [across, up].map(|normal| normal.to_array().map(Vec4::splat));
+        Self { normals, distances: Vec4::new(across.dot(ray.origin), up.dot(ray.origin), 0.0, 0.0) }
+    }
+
+    /// Whether both planes cut `ball` once `matrix` has moved it. They go to the ball, which needs no inverse.
+    #[inline(always)]
+    fn cuts(&self, ball: &Ball, JointMatrix([x, y, z]): &JointMatrix) -> bool {
+        let plane = |[a, b, c]: [Vec4; 3]| a * Vec4::from(*x) + b * Vec4::from(*y) + c * Vec4::from(*z);
+        let (u, v) = (plane(self.normals[0]), plane(self.normals[1]));
+        // Four dot products at once: the centre's distance from each plane, and the square of the ball's reach to each.
+        let terms =
+            Mat4::from_cols(u * ball.center, v * ball.center, u * u * ball.reach, v * v * ball.reach).transpose();
+        let sums = (terms.x_axis + terms.y_axis) + (terms.z_axis + terms.w_axis) - self.distances;
+        (sums * sums).cmple(sums.zwzw()).bitmask() & 0b11 == 0b11
     }
 }
 
@@ -139,14 +158,15 @@ struct Inverse {
 impl Inverse {
     #[inline]
     fn new(matrix: &JointMatrix) -> Option<Self> {
-        let [x, y, z] = matrix.axes().map(Vec3::as_dvec3);
+        let [x, y, z] = matrix.axes();
+        let [x, y, z] = [x.as_dvec3(), y.as_dvec3(), z.as_dvec3()];
         let factor = Some(x.dot(y.cross(z)).recip()).filter(|factor| factor.is_finite())?;
         let rows = [y.cross(z) * factor, z.cross(x) * factor, x.cross(y) * factor];
         Some(Self { rows, origin: matrix.translation().as_dvec3() })
     }
 
     fn vector(&self, vector: DVec3) -> DVec3 {
-        self.rows.map(|row| row.dot(vector)).into()
+        DVec3::new(self.rows[0].dot(vector), self.rows[1].dot(vector), self.rows[2].dot(vector))
     }
 
     fn point(&self, point: Vec3) -> DVec3 {

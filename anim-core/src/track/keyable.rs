@@ -37,7 +37,7 @@ pub trait Keyable: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
     }
 
     /// Where a [velocity](Self::velocity_to) leads after `fraction`, which may overshoot either end.
-    #[inline]
+    #[inline(always)]
     fn moved(self, velocity: Self, fraction: f32) -> Self {
         self + velocity * fraction
     }
@@ -80,7 +80,7 @@ impl Keyable for Quat {
         ((to - from * libm::cos(angle)) * stretch).as_quat()
     }
 
-    #[inline]
+    #[inline(always)]
     fn moved(self, velocity: Self, fraction: f32) -> Self {
         let step = velocity * fraction;
         let [x, y, z, w] = (Vec4::from(step) * Vec4::from(step)).to_array();
@@ -96,8 +96,8 @@ fn shorter_arc(from: Quat, to: Quat) -> (DQuat, DQuat, f64) {
 }
 
 /// cos(x) and sin(x) / x, from x².
-#[inline]
-fn cosine_and_sinc(square: f32) -> [f32; 2] {
+#[inline(always)]
+pub(crate) fn cosine_and_sinc(square: f32) -> [f32; 2] {
     /// Just past the longest shorter arc, up to which the series are as good as an `f32`.
     const SERIES_REACH: f32 = 2.5;
     #[cold]
@@ -147,7 +147,7 @@ impl Keyable for Switch {
     }
 
     /// There may be nothing to choose beyond the ends, so it does not overshoot.
-    #[inline]
+    #[inline(always)]
     fn moved(self, velocity: Self, fraction: f32) -> Self {
         (self + velocity * fraction.clamp(0.0, 1.0)).normalized()
     }
@@ -214,7 +214,7 @@ impl Keyable for Placement {
         Self::new(self.position.velocity_to(other.position), self.rotation.velocity_to(other.rotation))
     }
 
-    #[inline]
+    #[inline(always)]
     fn moved(self, velocity: Self, fraction: f32) -> Self {
         Self::new(self.position.moved(velocity.position, fraction), self.rotation.moved(velocity.rotation, fraction))
     }

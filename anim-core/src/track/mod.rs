@@ -4,6 +4,7 @@ mod splines;
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub(crate) use keyable::cosine_and_sinc;
 pub use keyable::{Keyable, Placement, Switch};
 pub use splines::Handles;
 

@@ -72,17 +72,17 @@ pub enum Repeat {
 /// A clock that gives a value from 0 to 1: the timing of a [`Tween`](crate::Tween), or of anything else.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Alpha {
-    /// In ticks, as are the next six, and never past `end`.
+    /// In ticks, as are the next five, and never past `end`.
     time: i64,
+    /// When the cycle that `time` is in began, or the first will. Kept so that a step needs no division.
+    lap: i64,
     delay: i64,
     end: i64,
-    /// These four count from the start of a cycle.
-    risen: i64,
-    held: i64,
-    fallen: i64,
     period: i64,
-    rise: Progress,
-    fall: Progress,
+    /// How long into a cycle the fall begins.
+    held: i64,
+    /// The rise and the fall.
+    slopes: [Progress; 2],
     start_value: f32,
     end_value: f32,
 }
@@ -101,10 +101,10 @@ impl Alpha {
             Repeat::Forever if period == Ticks::ZERO => delay,
             Repeat::Forever => Ticks::MAX,
         };
-        let [delay, end, risen, held, fallen, period] =
-            [delay, end, risen, held, held + falling, period].map(Ticks::count);
+        let held = if raw.fall.is_some() { held } else { period };
+        let [delay, end, period, held] = [delay, end, period, held].map(Ticks::count);
         let [start_value, end_value] = [raw.rise.is_none(), raw.fall.is_none()].map(f32::from);
-        Ok(Self { time: 0, delay, end, risen, held, fallen, period, rise, fall, start_value, end_value })
+        Ok(Self { time: 0, lap: delay, delay, end, period, held, slopes: [rise, fall], start_value, end_value })
     }
 
     /// From 0 to 1 at constant speed, once.
@@ -114,27 +114,33 @@ impl Alpha {
     }
 
     /// Moves the clock by `step`, which may be negative, and gives the value there.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<f32, TimeError> {
-        self.time = (self.time + step.into_ticks()?.count()).max(0).min(self.end);
+        self.seek(self.time + step.into_ticks()?.count());
         Ok(self.value())
     }
 
+    #[inline(always)]
+    fn seek(&mut self, time: i64) {
+        self.time = time.max(0).min(self.end);
+        if !(0..self.period).contains(&(self.time - self.lap)) {
+            self.lap = self.delay + (self.time - self.delay).max(0) / self.period.max(1) * self.period;
+        }
+    }
+
     /// The value now.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self) -> f32 {
-        let elapsed = self.time - self.delay;
+        let elapsed = self.time - self.lap;
         if self.is_finished() {
             return self.end_value;
         } else if elapsed < 0 {
             return self.start_value;
         }
-        match if elapsed < self.period { elapsed } else { elapsed % self.period } {
-            time if time < self.risen => self.rise.after(time),
-            time if time < self.held => 1.0,
-            time if time < self.fallen => 1.0 - self.fall.after(time - self.held),
-            _ => self.end_value,
-        }
+        // No branch: among many clocks, whether the next is rising or falling cannot be predicted.
+        let is_falling = elapsed >= self.held;
+        let done = self.slopes[usize::from(is_falling)].after(elapsed - self.held * i64::from(is_falling));
+        (f32::from(is_falling) - done).abs()
     }
 
     /// The value once it has finished: 0 if it has a fall, and otherwise 1.
@@ -149,13 +155,13 @@ impl Alpha {
 
     /// Sets its clock, within zero and the [total duration](Self::total_duration).
     pub fn set_time(&mut self, time: impl IntoTicks) -> Result<(), TimeError> {
-        self.time = time.into_ticks()?.count().clamp(0, self.end);
+        self.seek(time.into_ticks()?.count());
         Ok(())
     }
 
     /// Goes back to before the delay.
     pub fn reset(&mut self) {
-        self.time = 0;
+        self.seek(0);
     }
 
     /// Whether its last cycle is over.
@@ -182,6 +188,8 @@ fn length(phase: &'static str, seconds: f64) -> Result<Ticks, TweenError> {
 /// How much of a slope is done, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Progress {
+    /// 1 for a slope of no length, and otherwise 0.
+    head_start: f32,
     per_tick: f32,
     shape: Shape,
 }
@@ -212,18 +220,29 @@ impl Progress {
             Ramp::Smooth { seconds } if share(seconds)? > 0.0 => Shape::Smooth { ramp: share(seconds)?.min(0.5) },
             _ => Shape::Even,
         };
-        Ok((whole, Self { per_tick: ticks.recip() as f32, shape }))
+        // Rounded up, so that the slope is wholly done at its end.
+        Ok((
+            whole,
+            Self { head_start: f32::from(whole == Ticks::ZERO), per_tick: (ticks.recip() as f32).next_up(), shape },
+        ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, ticks: i64) -> f32 {
-        let time = ticks as f32 * self.per_tick;
-        match self.shape {
-            _ if time >= 1.0 => 1.0,
-            Shape::Even => time,
-            Shape::Straight { ramp, done } if time < ramp => done * time / ramp,
-            Shape::Straight { ramp, done } => 1.0 - (1.0 - done) * (1.0 - time) / (1.0 - ramp),
-            Shape::Smooth { ramp } => {
+        let time = self.head_start + ticks as f32 * self.per_tick;
+        let time = if time < 1.0 { time } else { 1.0 };
+        if matches!(self.shape, Shape::Even) { time } else { self.shape.done_at(time) }
+    }
+}
+
+impl Shape {
+    fn done_at(self, time: f32) -> f32 {
+        match self {
+            Self::Even => time,
+            _ if time == 1.0 => 1.0,
+            Self::Straight { ramp, done } if time < ramp => done * time / ramp,
+            Self::Straight { ramp, done } => 1.0 - (1.0 - done) * (1.0 - time) / (1.0 - ramp),
+            Self::Smooth { ramp } => {
                 let from_rest =
                     |time: f32| if time < ramp { time * time / (2.0 * ramp) } else { time - ramp / 2.0 } / (1.0 - ramp);
                 if time < 0.5 { from_rest(time) } else { 1.0 - from_rest(1.0 - time) }

@@ -1,5 +1,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use crate::track::cosine_and_sinc;
+
 /// How a tween speeds up and slows down: a map from the share of its time to the share of its way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -46,7 +48,7 @@ pub enum Ease {
 impl Easing {
     /// The share of the way at `time`, which is clamped to 0 to 1. It is exact at both ends, and in between only
     /// [`Back`](Ease::Back) and [`Elastic`](Ease::Elastic) go beyond them.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, time: f32) -> f32 {
         match self {
             _ if time <= 0.0 => 0.0,
@@ -55,8 +57,11 @@ impl Easing {
             Self::Smooth => time * time * (3.0 - 2.0 * time),
             Self::In(ease) => ease.rise(time, WHOLE),
             Self::Out(ease) => 1.0 - ease.rise(1.0 - time, WHOLE),
-            Self::InOut(ease) if time < 0.5 => 0.5 * ease.rise(2.0 * time, HALF),
-            Self::InOut(ease) => 1.0 - 0.5 * ease.rise(2.0 - 2.0 * time, HALF),
+            // Mirrored about the middle by signs, since which half a tween is in cannot be predicted.
+            Self::InOut(ease) => {
+                let offset = time - 0.5;
+                0.5 + 0.5_f32.copysign(offset) * (1.0 - ease.rise(1.0 - 2.0 * offset.abs(), HALF))
+            }
         }
     }
 }
@@ -72,12 +77,12 @@ const WHOLE: Tuning = Tuning { pull: 1.70158, period: 0.3 };
 const HALF: Tuning = Tuning { pull: WHOLE.pull * 1.525, period: WHOLE.period * 1.5 };
 
 impl Ease {
-    #[inline]
+    #[inline(always)]
     fn rise(self, t: f32, Tuning { pull, period }: Tuning) -> f32 {
         let square = t * t;
         let doubling = || libm::exp2f(10.0 * (t - 1.0));
         match self {
-            Self::Sine => 1.0 - libm::cosf(t * FRAC_PI_2),
+            Self::Sine => 1.0 - cosine_and_sinc(square * (FRAC_PI_2 * FRAC_PI_2))[0],
             Self::Quad => square,
             Self::Cubic => square * t,
             Self::Quart => square * square,

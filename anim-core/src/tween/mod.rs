@@ -85,7 +85,7 @@ impl<T: Keyable> Tween<T> {
     }
 
     /// Moves its clock by `step`, which may be negative, and gives the value there.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<T, TimeError> {
         let alpha = self.alpha.advance(step)?;
         Ok(self.at(alpha))
@@ -98,7 +98,7 @@ impl<T: Keyable> Tween<T> {
     }
 
     /// The value at any `alpha` from 0 to 1, so that one clock can drive many tweens.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, alpha: f32) -> T {
         let fraction = self.easing.apply(alpha);
         match &self.path {
@@ -126,7 +126,6 @@ impl<T: Keyable> Tween<T> {
 }
 
 impl<T: Keyable> Route<T> {
-    #[inline]
     fn at(&self, fraction: f32) -> T {
         let (start, end) = (self.track.times().start(), self.track.times().end());
         let time = start + (end - start).scaled(fraction);
