@@ -155,7 +155,7 @@ impl JointMatrix {
     }
 
     /// The matrix that undoes this one, unless this one flattens space.
-    #[inline]
+    #[inline(always)]
     pub fn inverse(&self) -> Option<Self> {
         let [x, y, z] = self.axes().map(Vec3::as_dvec3);
         let (scale, origin) = (x.dot(y.cross(z)).recip(), self.translation().as_dvec3());

@@ -132,7 +132,7 @@ impl Feet {
     }
 
     /// Where `foot` goes on `ground`, and how far its `hip` may then rise.
-    #[inline]
+    #[inline(always)]
     fn footing(&self, hip: Vec3, foot: &JointMatrix, ankle_height: f64, ground: Ground) -> Option<(Goal, f64)> {
         let (up, ankle, point) = (self.up.as_dvec3(), foot.translation().as_dvec3(), ground.point.as_dvec3());
         let normal = self.walkable(ground.normal.as_dvec3().try_normalize()?);
@@ -159,7 +159,7 @@ impl Feet {
     }
 
     /// The nearest to `normal` that a foot can tilt to.
-    #[inline]
+    #[inline(always)]
     fn walkable(&self, normal: DVec3) -> DVec3 {
         let (up, [cosine, sine]) = (self.up.as_dvec3(), self.steepest.map(f64::from));
         if normal.dot(up) >= cosine {

@@ -162,7 +162,7 @@ impl Gaze {
         Some(if turn.w < 0.0 { -turn } else { turn })
     }
 
-    #[inline]
+    #[inline(always)]
     fn limited(&self, Bearing { mut yaw, mut pitch }: Bearing) -> Bearing {
         let [widest, highest, lowest] = self.bounds.map(f64::from);
         let mut kept = 1.0;
@@ -207,7 +207,7 @@ struct Bearing {
 }
 
 impl Bearing {
-    #[inline]
+    #[inline(always)]
     fn of(direction: DVec3, body: &[DVec3; 3]) -> Option<Self> {
         let seen = DVec3::from_array(body.map(|axis| axis.dot(direction)));
         let (level, scale) = (seen.truncate(), seen.length_recip());
@@ -217,7 +217,7 @@ impl Bearing {
 }
 
 /// The turn about `axis` from one angle to another, as a quaternion of any length.
-#[inline]
+#[inline(always)]
 fn about(axis: DVec3, from: DVec2, to: DVec2) -> DQuat {
     let (cosine, sine) = (from.dot(to), from.perp_dot(to));
     let (half_cosine, half_sine) = if cosine > 0.0 { (1.0 + cosine, sine) } else { (sine, 1.0 - cosine) };
@@ -225,7 +225,7 @@ fn about(axis: DVec3, from: DVec2, to: DVec2) -> DQuat {
 }
 
 /// Very nearly `share` of an angle of up to 90°, both as a cosine and a sine.
-#[inline]
+#[inline(always)]
 fn part_of(angle: DVec2, share: f64) -> DVec2 {
     DVec2::X.lerp(angle, share).normalize()
 }

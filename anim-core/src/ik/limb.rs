@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use glam::Vec3;
+use glam::{DQuat, Vec3};
 
 use super::error::{check_descent, check_unit, unit};
 use super::posing::{hash_floats, rest_matrix, seen_at_rest};
@@ -60,7 +60,7 @@ impl Limb {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn posed(&self, pose: &PoseEditor<'_>) -> Posed {
         let [root, middle, tip] = self.joints;
         let upper = pose.local(root).to_matrix();
@@ -73,28 +73,40 @@ impl Limb {
     }
 
     /// [`reach`](Self::reach), with everything in the space of the root's parent.
-    pub(super) fn reach_from(&self, pose: &mut PoseEditor<'_>, mut posed: Posed, goal: Goal, pole: Option<Vec3>) {
-        let [root, middle, tip] = self.joints;
-        let passes = if is_even(&posed.middle_parent) { 1 } else { STRETCHED_PASSES };
-        for _ in 0..passes {
-            let solution = posed.bones.solve(goal.position, pole);
-            let (upper, lower) = (solution.upper.as_dquat(), solution.lower.as_dquat());
-            pose.turn_in_parent(root, upper);
-            pose.turn_under(middle, &posed.middle_parent, upper.conjugate() * lower);
-            if passes == 1 && goal.axes.is_none() {
-                return;
-            }
-            posed = self.posed(pose);
+    #[inline(always)]
+    pub(super) fn reach_from(&self, pose: &mut PoseEditor<'_>, posed: Posed, goal: Goal, pole: Option<Vec3>) {
+        if !is_even(&posed.middle_parent) {
+            return self.reach_stretched(pose, goal, pole);
         }
-        if passes > 1 {
-            // Nothing stretched lies above the root, so its turn is exact.
-            let TwoBone { root: from, tip, .. } = posed.bones;
-            pose.turn_in_parent(root, super::arc((tip - from).as_dvec3(), (goal.position - from).as_dvec3()));
-            posed = self.posed(pose);
+        let back = self.bend(pose, &posed, goal.position, pole).conjugate();
+        if let Some([y, z]) = goal.axes {
+            // Turning the goal back is quicker than working out where the tip's parent has gone.
+            let axes = [(back * y.as_dvec3()).as_vec3(), (back * z.as_dvec3()).as_vec3()];
+            pose.orient(self.joints[2], &posed.tip_parent, axes);
         }
+    }
+
+    #[cold]
+    fn reach_stretched(&self, pose: &mut PoseEditor<'_>, goal: Goal, pole: Option<Vec3>) {
+        for _ in 0..STRETCHED_PASSES {
+            self.bend(pose, &self.posed(pose), goal.position, pole);
+        }
+        // Nothing stretched lies above the root, so its turn is exact.
+        let TwoBone { root, tip, .. } = self.posed(pose).bones;
+        pose.turn_in_parent(self.joints[0], super::arc((tip - root).as_dvec3(), (goal.position - root).as_dvec3()));
         if let Some(axes) = goal.axes {
-            pose.orient(tip, &posed.tip_parent, axes);
+            pose.orient(self.joints[2], &self.posed(pose).tip_parent, axes);
         }
+    }
+
+    /// Turns the root and the middle joint, and gives the whole turn of the lower bone.
+    #[inline(always)]
+    fn bend(&self, pose: &mut PoseEditor<'_>, posed: &Posed, target: Vec3, pole: Option<Vec3>) -> DQuat {
+        let solution = posed.bones.solve(target, pole);
+        let (upper, lower) = (solution.upper.as_dquat(), solution.lower.as_dquat());
+        pose.turn_in_parent(self.joints[0], upper);
+        pose.turn_under(self.joints[1], &posed.middle_parent, upper.conjugate() * lower);
+        lower
     }
 }
 
@@ -106,7 +118,7 @@ impl Hash for Limb {
 }
 
 /// Whether `matrix` scales alike in all directions.
-#[inline]
+#[inline(always)]
 fn is_even(matrix: &JointMatrix) -> bool {
     let [x, y, z] = matrix.axes();
     let size = x.length_squared();

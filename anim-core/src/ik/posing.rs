@@ -11,13 +11,18 @@ impl PoseEditor<'_> {
     /// The matrix of the parent of `joint`, in the space in which its ancestor `above` has `matrix`.
     #[inline(always)]
     pub(super) fn parent_given(&self, joint: Joint, (above, matrix): (Joint, JointMatrix)) -> JointMatrix {
+        if self.skeleton().parent(joint) == Some(above) { matrix } else { self.past_twists(joint, above, matrix) }
+    }
+
+    #[inline(never)]
+    fn past_twists(&self, joint: Joint, above: Joint, matrix: JointMatrix) -> JointMatrix {
         let between = self.skeleton().lineage(joint).skip(1).take_while(|&ancestor| ancestor != above);
         let locals = between.map(|joint| self.local(joint).to_matrix());
         locals.reduce(|lower, upper| upper * lower).map_or(matrix, |between| matrix * between)
     }
 
     /// Points a joint's Y and Z along `axes`, in the space in which its parent has the matrix `parent`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn orient(&mut self, joint: Joint, parent: &JointMatrix, [y, z]: [Vec3; 2]) {
         let [a, b, c] = parent.axes().map(Vec3::as_dvec3);
         let normals = [b.cross(c), c.cross(a), a.cross(b)];

@@ -32,7 +32,7 @@ pub(super) fn away_from(line: DVec3, vector: DVec3) -> Option<DVec3> {
 }
 
 /// The rotation that takes Y along `y`, and Z as near to `z` as it then can.
-#[inline]
+#[inline(always)]
 pub(super) fn facing(y: DVec3, z: DVec3) -> Option<DQuat> {
     let x = y.cross(z);
     let (x, y) = (x.try_normalize()?, y.try_normalize()?);

@@ -46,7 +46,7 @@ impl TwoBone {
     /// swing from where it points now.
     ///
     /// The turns are always finite. A limb of no length, or any input that is not finite, is left as it is.
-    #[inline]
+    #[inline(always)]
     pub fn solve(&self, target: Vec3, pole: Option<Vec3>) -> TwoBoneSolution {
         let unmoved =
             TwoBoneSolution { upper: Quat::IDENTITY, lower: Quat::IDENTITY, middle: self.middle, tip: self.tip };
@@ -75,18 +75,19 @@ impl TwoBone {
         }
         // The bones turn about the hinge first, and then the limb swings as one.
         let (bent_middle, bent_tip) = (line * along + side * across, line * distance);
-        let turn = |from, to, square| (swing * long_arc(from, to, square, hinge)).normalize().as_quat();
+        let upper_turn = swing * long_arc(middle, bent_middle, squares[0], hinge);
+        let lower_turn = swing * long_arc(tip - middle, bent_tip - bent_middle, squares[1], hinge);
         let place = |point: DVec3| (self.root.as_dvec3() + swing * point).as_vec3();
         TwoBoneSolution {
-            upper: turn(middle, bent_middle, squares[0]),
-            lower: turn(tip - middle, bent_tip - bent_middle, squares[1]),
+            upper: upper_turn.normalize().as_quat(),
+            lower: lower_turn.normalize().as_quat(),
             middle: place(bent_middle),
             tip: place(bent_tip),
         }
     }
 
     /// The direction from `line` in which the middle joint goes, to be `across` from it.
-    #[inline]
+    #[inline(always)]
     fn side(&self, line: DVec3, middle: DVec3, across: f64) -> DVec3 {
         let offset = middle.reject_from_normalized(line);
         let (bent, clearly_bent) = (offset.length(), NEARLY_STRAIGHT * middle.length());

@@ -55,7 +55,7 @@ impl<'a> PoseEditor<'a> {
     }
 
     /// A joint's transform relative to its parent.
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, joint: Joint) -> Transform {
         self.pose.local(joint)
     }
@@ -70,7 +70,7 @@ impl<'a> PoseEditor<'a> {
     }
 
     /// Sets a joint's rotation relative to its parent, which must be of unit length. Its descendants follow.
-    #[inline]
+    #[inline(always)]
     pub fn set_rotation(&mut self, joint: Joint, rotation: Quat) {
         if rotation.is_finite() {
             self.pose.rotations.set_lane(self.pose.checked(joint), rotation.to_array());
@@ -82,12 +82,19 @@ impl<'a> PoseEditor<'a> {
     #[inline]
     pub fn model(&mut self, joint: Joint) -> JointMatrix {
         let MatrixCache { matrices, is_known, lineage, .. } = &mut *self.cache;
-        lineage.extend(self.skeleton.lineage(joint).take_while(|joint| !is_known[joint.index()]));
-        while let Some(joint) = lineage.pop() {
-            let above = self.skeleton.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);
-            (matrices[joint.index()], is_known[joint.index()]) = (above * self.pose.local(joint).to_matrix(), true);
+        let mut matrix = JointMatrix::IDENTITY;
+        for ancestor in self.skeleton.lineage(joint) {
+            if is_known[ancestor.index()] {
+                matrix = matrices[ancestor.index()];
+                break;
+            }
+            lineage.push(ancestor);
         }
-        matrices[joint.index()]
+        for joint in lineage.drain(..).rev() {
+            matrix = matrix * self.pose.local(joint).to_matrix();
+            (matrices[joint.index()], is_known[joint.index()]) = (matrix, true);
+        }
+        matrix
     }
 
     /// Where a joint is in model space.
@@ -134,7 +141,7 @@ impl<'a> PoseEditor<'a> {
     }
 
     /// Turns a joint by a rotation in the space in which its parent has the matrix `parent`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turn_under(&mut self, joint: Joint, parent: &JointMatrix, turn: DQuat) {
         // This is the inverse times its determinant, whose sign reverses a turn that is seen in a mirror.
         let ([x, y, z], axis) = (parent.axes().map(Vec3::as_dvec3), turn.xyz());
@@ -144,7 +151,7 @@ impl<'a> PoseEditor<'a> {
     }
 
     /// Turns a joint by a rotation in its parent's space. glam multiplies `Quat`s differently on each target.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turn_in_parent(&mut self, joint: Joint, turn: DQuat) {
         self.set_rotation(joint, (turn * self.local(joint).rotation.as_dquat()).as_quat());
     }

@@ -70,7 +70,7 @@ impl Target {
     }
 
     /// Where it is in model space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn goal(&self, pose: &mut PoseEditor<'_>, world: &World) -> Goal {
         let goal = Goal { position: self.position, axes: self.axes };
         match self.anchor {
