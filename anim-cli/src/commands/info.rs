@@ -12,7 +12,7 @@ use crate::output::{Format, plain};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  anim info hero.glb --tree")]
 pub(super) struct Info {
-    /// A .gltf or .glb file
+    /// A model file, such as glTF, FBX, COLLADA, BVH or MD3
     file: PathBuf,
     /// Also show every joint, with its number in the file, and every curve
     #[arg(long)]

@@ -19,7 +19,7 @@ const GIF_PIXEL_LIMIT: u64 = 1_000_000_000;
 #[command(after_help = "Examples:\n  anim render hero.glb --clip Walk --output walk.gif\n  \
     anim render hero.glb --clip Jump --time 0.4 --skeleton --output jump.png")]
 pub(super) struct Render {
-    /// A .gltf or .glb file; without it, the built-in character
+    /// A model file, such as glTF, FBX, COLLADA, BVH or MD3; without it, the built-in character
     file: Option<PathBuf>,
     /// Where to save the picture; its extension chooses the format
     #[arg(long, short, value_name = "OUT.png|OUT.gif")]

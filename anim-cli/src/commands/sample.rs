@@ -12,7 +12,7 @@ use crate::output::{Format, plain};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  anim sample hero.glb --clip Walk --time 0 --time 0.25 --json")]
 pub(super) struct Sample {
-    /// A .gltf or .glb file
+    /// A model file, such as glTF, FBX, COLLADA, BVH or MD3
     file: PathBuf,
     /// The clip to sample; without it, the rest pose
     #[arg(long, value_name = "INDEX|NAME")]

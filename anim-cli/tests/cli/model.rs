@@ -62,3 +62,18 @@ fn names_cannot_drive_the_terminal() {
         assert!(printed.contains(r"\u{1b}[2J") && !printed.contains('\u{1b}'), "{printed}");
     }
 }
+
+#[test]
+fn a_model_keeps_its_unit_and_axes_unless_it_is_converted() {
+    let workspace = Workspace::new();
+    let asset = r#"<asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>"#;
+    let scene = "<visual_scene><node><translate>0 0 4</translate></node></visual_scene>";
+    let file = format!("<COLLADA>{asset}<library_visual_scenes>{scene}</library_visual_scenes></COLLADA>");
+    std::fs::write(workspace.path("pole.dae"), file).unwrap();
+    for (option, unit, up, height) in [("", 0.5, "+Z", 0.0), (" --metres-y-up", 1.0, "+Y", 2.0)] {
+        let info = workspace.json(&format!("info pole.dae{option}"));
+        assert_eq!((&info["unit"], &info["axes"]["up"]), (&json!(unit), &json!(up)));
+        let sample = workspace.json(&format!("sample pole.dae{option}"));
+        assert_eq!(sample["samples"][0]["nodes"][0]["world"][13], json!(height));
+    }
+}

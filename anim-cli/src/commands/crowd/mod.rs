@@ -29,7 +29,7 @@ const WARM_UP: u32 = 3;
     after_help = "Examples:\n  anim crowd\n  anim crowd hero.glb --workload blend --clips Walk,Run --gpu off --json"
 )]
 pub(super) struct RunCrowd {
-    /// A .gltf or .glb file; without it, the built-in character
+    /// A model file, such as glTF, FBX, COLLADA, BVH or MD3; without it, the built-in character
     file: Option<PathBuf>,
     /// What each character does
     #[arg(long, value_enum, default_value_t = Workload::Mixed)]
