@@ -1,9 +1,10 @@
 //! What the fuzz targets of the file readers share.
 
 use anim_graph::{Kernels, Model, Pose, Ticks};
-use anim_io::{Format, LoadError, SaveCause};
+use anim_io::{Cause, Format, LoadError, Loader, SaveCause};
 
-/// Whatever `bytes` are, they are refused in one line, or give a model that can be posed and written in any format.
+/// Whatever `bytes` are, they are refused in one line, or give a model that can be posed; and whatever it is
+/// written as can be read again.
 pub fn check_reader(bytes: &[u8]) {
     check_loaded(anim_io::load_bytes(bytes));
 }
@@ -22,8 +23,12 @@ pub fn check_loaded(loaded: Result<Model, LoadError>) {
         assert_eq!(model.posed_parts(&pose).count(), model.parts().len());
     }
     for format in Format::ALL {
-        if let Err(cause) = format.encode(&model) {
-            assert!(matches!(cause, SaveCause::Unsupported(_)), ".{}: {cause}", format.extension());
+        match format.encode(&model).map(|file| Loader::default().read_bytes(&file.bytes)) {
+            Ok(Ok(_)) | Err(SaveCause::Unsupported(_)) => {}
+            Ok(Err(error)) => {
+                assert!(matches!(error.cause(), Cause::TooLarge { .. }), "written as {format:?}: {error}")
+            }
+            Err(cause) => panic!("writing {format:?}: {cause}"),
         }
     }
 }

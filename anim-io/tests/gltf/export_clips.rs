@@ -130,3 +130,10 @@ fn every_setting_and_marker_survives() {
     }
     assert_moves_alike("settings", model, new);
 }
+
+#[test]
+fn a_clip_that_leads_nowhere_is_not_written() {
+    let mut model = morphed(1);
+    model.clips[0].settings.next = Some("Idle".into());
+    assert!(anim_io::Format::GLB.encode(&model).unwrap_err().to_string().contains("no clip named `Idle`"));
+}

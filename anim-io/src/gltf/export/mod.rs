@@ -1,4 +1,4 @@
-//! From a model to a GLB. `docs/files.md` describes what is kept.
+//! From a model to a GLB. `docs/gltf.md` describes what is kept.
 
 mod clips;
 mod draft;
@@ -11,7 +11,7 @@ mod settings;
 
 use std::borrow::Cow;
 
-use anim_core::{Coordinates, RawModel};
+use anim_core::{Coordinates, ModelError, RawModel};
 use draft::Draft;
 use nodes::Nodes;
 
@@ -21,6 +21,7 @@ pub(crate) fn write(model: &RawModel) -> Result<Encoded, SaveCause> {
     if model.skeleton.joints().len() == 0 {
         return Err(SaveCause::Unsupported("the model has no joints or nodes, so there is nothing to write".into()));
     }
+    settings::check_successions(model).map_err(ModelError::from)?;
     let mut draft = Draft::default();
     let model = in_metres_y_up(model, &mut draft)?;
     let nodes = Nodes::write(&mut draft, &model.skeleton);

@@ -1,10 +1,25 @@
 //! A clip's settings and markers: in Trial's extension where it has words for them, and otherwise in ours.
 
-use anim_core::{ClipSettings, Datum, Marker, Playback, PoseKind, RawClip};
+use anim_core::{
+    Clip, ClipError, ClipSet, ClipSettings, Datum, Marker, Playback, PoseKind, RawClip, RawModel, Tolerance,
+};
 use serde_json::{Value, json};
 
 use super::{Draft, Nodes};
 use crate::gltf::schema::{OURS, TRIAL};
+
+/// A file whose clips lead nowhere would not load. Baking finds that, and needs no keys to do so.
+pub(super) fn check_successions(model: &RawModel) -> Result<(), ClipError> {
+    if model.clips.iter().all(|clip| clip.settings.next.is_none()) {
+        return Ok(());
+    }
+    let tolerance = Tolerance::for_skeleton(&model.skeleton);
+    let keyless = model.clips.iter().map(|clip| {
+        let (name, settings) = (clip.name.clone(), clip.settings.clone());
+        Clip::bake(&RawClip { name, settings, duration: clip.end(), ..RawClip::default() }, &tolerance)
+    });
+    ClipSet::new(&model.skeleton, keyless.collect::<Result<Vec<_>, _>>()?).map(drop)
+}
 
 /// Adds to `animation` whatever is not the default.
 pub(super) fn write(draft: &mut Draft, clip: &RawClip, nodes: &Nodes<'_>, animation: &mut Value) {
