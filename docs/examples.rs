@@ -16,6 +16,7 @@ pages! {
     controllers: "controllers.md",
     crowds: "crowds.md",
     fbx: "fbx.md",
+    files: "files.md",
     gaits: "gaits.md",
     gltf: "gltf.md",
     ik: "ik.md",
