@@ -11,7 +11,8 @@ use crate::output::{Format, note, plain};
 
 /// Write a model in another format
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  anim convert hero.fbx hero.glb\n  anim convert hero.glb walk.bvh --clip Walk")]
+#[command(after_help = "Examples:\n  anim convert hero.fbx hero.glb\n  anim convert hero.glb walk.bvh --clip Walk\n  \
+    anim convert capture.bvh capture.glb --assume-unit 0.01 --assume-up y")]
 pub(super) struct Convert {
     /// The model to read
     #[arg(value_name = "IN")]

@@ -122,9 +122,10 @@ fn every_setting_and_marker_survives() {
         Marker::range("cut", 0.123_456, 1.0).unwrap().with("sound", "swish.ogg"),
     ];
     model.clips = settings.map(|settings| RawClip { name: "a".into(), settings, ..base.clone() }).into();
-    model.clips.push(RawClip { markers, kind: PoseKind::Additive, ..base });
+    model.clips.push(RawClip { name: "Flinch".into(), kind: PoseKind::Additive, ..base.clone() });
+    model.clips.push(RawClip { markers, ..base });
     let (new, warnings) = round_trip("settings", &model);
-    assert_eq!(warnings, ["clip `Run Fast` is additive, and other programs will play it as whole poses"]);
+    assert_eq!(warnings, ["clip `Flinch` is additive, and other programs will play it as whole poses"]);
     for (old, new) in model.clips.iter().zip(&new.clips) {
         assert_eq!((&old.settings, &old.markers), (&new.settings, &new.markers));
     }

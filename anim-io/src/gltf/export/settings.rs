@@ -16,7 +16,7 @@ pub(super) fn check_successions(model: &RawModel) -> Result<(), ClipError> {
     let tolerance = Tolerance::for_skeleton(&model.skeleton);
     let keyless = model.clips.iter().map(|clip| {
         let (name, settings) = (clip.name.clone(), clip.settings.clone());
-        Clip::bake(&RawClip { name, settings, duration: clip.end(), ..RawClip::default() }, &tolerance)
+        Clip::bake(&RawClip { name, settings, kind: clip.kind, duration: clip.end(), ..RawClip::default() }, &tolerance)
     });
     ClipSet::new(&model.skeleton, keyless.collect::<Result<Vec<_>, _>>()?).map(drop)
 }
