@@ -47,7 +47,7 @@ fn add_tags(
         let translations = Track::linear(times.clone(), places().map(|place| place.translation).collect())?;
         let rotations = Track::linear(times.clone(), places().map(|place| place.rotation).collect())?;
         channels.extend([Channel::Translation(joint, translations), Channel::Rotation(joint, rotations)]);
-        if places().any(|place| place.scale != tag.places[0].scale) {
+        if places().any(|place| place.scale != tag.places[rigged.piece.rest_frame].scale) {
             channels
                 .push(Channel::Scale(joint, Track::step(times.clone(), places().map(|place| place.scale).collect())?));
         }
@@ -62,8 +62,9 @@ fn add_weights(
     times: &KeyTimes,
     channels: &mut Vec<Channel>,
 ) -> Result<(), TrackError> {
+    let rest_frame = rigged.piece.rest_frame;
     let mut keys_of = BTreeMap::<usize, Vec<usize>>::new();
-    for (key, &frame) in frames.iter().enumerate().filter(|&(_, &frame)| frame > 0) {
+    for (key, &frame) in frames.iter().enumerate().filter(|&(_, &frame)| frame != rest_frame) {
         let keys = keys_of.entry(frame).or_default();
         let first = keys.last().map_or(0, |last| last + 1).max(key.saturating_sub(1));
         keys.extend(first..frames.len().min(key + 2));
@@ -71,7 +72,7 @@ fn add_weights(
     for (frame, keys) in keys_of {
         let weights = keys.iter().map(|&key| f32::from(frames[key] == frame)).collect();
         let track = Track::linear(KeyTimes::new(keys.iter().map(|&key| times[key]))?, weights)?;
-        channels.push(Channel::Curve(rigged.curves[frame - 1], track));
+        channels.push(Channel::Curve(rigged.curves[frame - usize::from(frame > rest_frame)], track));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A surface's first frame is its mesh, and each later one a morph target.
+//! A surface's frame at rest is its mesh, and each other one a morph target.
 
 use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
@@ -12,17 +12,22 @@ use crate::error::{Result, invalid};
 use crate::mend::mend;
 
 /// `surface` must have vertices.
-pub(super) fn read(surface: &Surface<'_>, budget: &Budget, warnings: &mut Vec<String>) -> Result<Arc<Mesh>> {
-    let mut frames = surface.vertices.chunks(surface.uvs().len());
+pub(super) fn read(
+    surface: &Surface<'_>,
+    rest_frame: usize,
+    budget: &Budget,
+    warnings: &mut Vec<String>,
+) -> Result<Arc<Mesh>> {
+    let mut frames: Vec<_> = surface.vertices.chunks(surface.uvs().len()).collect();
     // Surfaces can overlap in the file, so its size does not bound them.
     budget.reserve(surface.vertices.len(), 2 * size_of::<MorphDelta>())?;
     budget.reserve(surface.triangles().len(), size_of::<[u32; 3]>())?;
     // A frame of one vertex still takes a whole SIMD packet.
     budget.reserve(frames.len(), 512)?;
 
-    let first = frames.next().unwrap_or_default();
+    let rest = frames.remove(rest_frame);
     let target = |frame: &[[u8; 8]]| {
-        let changed = (0..).zip(first.iter().zip(frame)).filter(|(_, (from, to))| from != to);
+        let changed = (0..).zip(rest.iter().zip(frame)).filter(|(_, (from, to))| from != to);
         let deltas = changed.map(|(vertex, (from, to))| MorphDelta {
             vertex,
             position: position(to) - position(from),
@@ -32,11 +37,11 @@ pub(super) fn read(surface: &Surface<'_>, budget: &Budget, warnings: &mut Vec<St
         MorphTarget { deltas: deltas.collect() }
     };
     let mut raw = RawMesh {
-        positions: first.iter().map(position).collect(),
-        normals: first.iter().map(normal).collect(),
+        positions: rest.iter().map(position).collect(),
+        normals: rest.iter().map(normal).collect(),
         uvs: [surface.uvs().collect(), Vec::new()],
         triangles: surface.triangles().collect(),
-        morph_targets: frames.map(target).collect(),
+        morph_targets: frames.into_iter().map(target).collect(),
         ..RawMesh::default()
     };
     warnings.extend(mend(&mut raw).into_iter().map(|mended| format!("surface `{}`: {mended}", surface.name)));

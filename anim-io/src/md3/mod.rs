@@ -31,6 +31,8 @@ struct Piece<'a> {
     /// For errors, which name the file that was asked for already. That one's is empty.
     place: &'a str,
     file: File<'a>,
+    /// The frame that is its mesh and its rest pose.
+    rest_frame: usize,
 }
 
 pub(crate) fn recognizes(bytes: &[u8]) -> bool {
@@ -52,24 +54,28 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &LinkedFiles<'_>, budget: &B
         let Some((name, bytes)) = folder.read(&names)? else { break };
         others.push((role, tag, name, bytes));
     }
-    let mut pieces = vec![Piece { role, place: "", file }];
+    let mut pieces = vec![Piece { role, place: "", file, rest_frame: 0 }];
     for (role, tag, name, bytes) in &others {
         let below = &pieces[pieces.len() - 1];
         if !below.file.tags.iter().any(|own| own.name == *tag) {
             warnings.push(format!("`{name}` is left out, since `{}` has no `{tag}`", below.role.name()));
             break;
         }
-        pieces.push(Piece { role: *role, place: name, file: File::parse(bytes).via(name)? });
+        pieces.push(Piece { role: *role, place: name, file: File::parse(bytes).via(name)?, rest_frame: 0 });
     }
 
-    let rig = Rig::new(&pieces)?;
-    let parts = parts(&rig, stem, &folder, budget, &mut warnings)?;
     // A pack or a weapon can share a folder with a player, whose rows are not its own.
     let is_bystander = role == Role::Whole && is_segmented && folder.find(&["lower.md3"]).is_some();
     let rows = match config.filter(|config| !is_bystander && !config.rows.is_empty()) {
         Some(config) => rows(config, role, &mut warnings),
         None => vec![all_frames(&pieces[0], stem, &mut warnings)],
     };
+    for piece in &mut pieces {
+        piece.rest_frame = piece.role.standing_frame(&rows).clamp(0, piece.file.frames as i64 - 1) as usize;
+    }
+
+    let rig = Rig::new(&pieces)?;
+    let parts = parts(&rig, stem, &folder, budget, &mut warnings)?;
     let clips = rows.iter().map(|row| clips::read(&rig, row, budget, &mut warnings)).collect::<Result<_>>()?;
 
     let slots = rig.pieces.iter().map(|rigged| (rigged.joint, JointMatrix::IDENTITY));
@@ -87,10 +93,10 @@ fn parts(
 ) -> Result<Vec<Part>> {
     let (mut parts, mut materials) = (Vec::new(), Materials::default());
     for (slot, rigged) in rig.pieces.iter().enumerate() {
-        let Piece { role, place, file } = rigged.piece;
+        let Piece { role, place, file, rest_frame } = rigged.piece;
         let skin_file = SkinFile::read(folder, if *role == Role::Whole { stem } else { role.name() })?;
         for (index, surface) in file.surfaces.iter().enumerate().filter(|(_, surface)| !surface.vertices.is_empty()) {
-            let mesh = mesh::read(surface, budget, warnings).at(format_args!("surfaces[{index}]"));
+            let mesh = mesh::read(surface, *rest_frame, budget, warnings).at(format_args!("surfaces[{index}]"));
             parts.push(Part {
                 node: rigged.joint,
                 surface: index,

@@ -46,7 +46,9 @@ const ROW_NAMES: [&str; 31] = [
     "TORSO_NEGATIVE",
 ];
 const FIRST_TORSO_ROW: usize = 6;
+const TORSO_STAND_ROW: usize = 11;
 const FIRST_LEGS_ROW: usize = 13;
+const LEGS_IDLE_ROW: usize = 22;
 /// The rows after these are optional.
 pub(super) const REQUIRED_ROWS: usize = 25;
 
@@ -67,6 +69,16 @@ impl Role {
             Self::Torso => "upper",
             Self::Head => "head",
         }
+    }
+
+    /// Where it rests. A player's frame 0 is the start of a death, which would show in every clip that leaves a part alone.
+    pub(super) fn standing_frame(self, rows: &[Row]) -> i64 {
+        let row = match self {
+            Self::Legs => rows.get(LEGS_IDLE_ROW),
+            Self::Torso => rows.get(TORSO_STAND_ROW),
+            Self::Whole | Self::Head => None,
+        };
+        row.map_or(0, |row| row.first)
     }
 
     /// The part that sits on this one, and the tag that it sits on.

@@ -1,4 +1,4 @@
-//! The skeleton: a joint for each file and for each tag, and a curve for each frame after a file's first.
+//! The skeleton: a joint for each file and for each tag, and a curve for each frame but the one at rest.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub(super) struct RiggedPiece<'a> {
     /// No clip moves it, so a game can turn it to aim.
     pub(super) joint: Joint,
     pub(super) tags: Vec<(Joint, &'a Tag)>,
-    /// The weights of frame 1 and those after it.
+    /// The weights of its frames in order, but for the one at rest.
     pub(super) curves: Vec<Curve>,
 }
 
@@ -32,14 +32,14 @@ impl<'a> Rig<'a> {
             source
         };
         let mut seat: Option<(u32, &Tag)> = None;
-        for Piece { role, file, .. } in pieces {
+        for Piece { role, file, rest_frame, .. } in pieces {
             let own = add(role.name(), seat.map(|(source, _)| source), Transform::IDENTITY);
             // A part has a copy of the tag that it sits on, which the game never reads.
             let tags = file.tags.iter().filter(|tag| seat.is_none_or(|(_, seat)| seat.name != tag.name));
-            let tags: Vec<_> = tags.map(|tag| (add(&tag.name, Some(own), tag.places[0]), tag)).collect();
+            let tags: Vec<_> = tags.map(|tag| (add(&tag.name, Some(own), tag.places[*rest_frame]), tag)).collect();
             seat = role.carries().and_then(|(_, name)| tags.iter().copied().find(|(_, tag)| tag.name == name));
-            curves
-                .extend((1..file.frames).map(|frame| RawCurve { name: format!("{}.{frame}", role.name()), rest: 0.0 }));
+            let frames = (0..file.frames).filter(|frame| frame != rest_frame);
+            curves.extend(frames.map(|frame| RawCurve { name: format!("{}.{frame}", role.name()), rest: 0.0 }));
             layouts.push((own, tags));
         }
 

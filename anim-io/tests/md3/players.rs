@@ -40,10 +40,11 @@ fn a_rows_position_names_it_and_says_what_it_moves() {
     let model = player("lower.md3");
     let names = [0, 6, 15, 25].map(|row| model.clips()[row].name());
     assert_eq!(names, ["BOTH_DEATH1", "TORSO_GESTURE", "LEGS_RUN", "TORSO_GETFLAG"]);
+    // The other part stands, which here is its frame 2.
     for (row, seconds) in [(6, 1.0), (25, 0.0)] {
-        assert_corners(&model, &pose(&model, row, seconds), &[[0.0, 0.0, 0.0], [0.0, 3.0, 10.0], [0.0, 0.0, 23.0]]);
+        assert_corners(&model, &pose(&model, row, seconds), &[[2.0, 0.0, 0.0], [0.0, 3.0, 12.0], [0.0, 0.0, 25.0]]);
     }
-    assert_corners(&model, &pose(&model, 15, 0.0), &[[2.0, 0.0, 0.0], [0.0, 0.0, 12.0], [0.0, 0.0, 22.0]]);
+    assert_corners(&model, &pose(&model, 15, 1.0), &[[3.0, 0.0, 0.0], [0.0, 2.0, 13.0], [0.0, 0.0, 25.0]]);
 }
 
 #[test]
@@ -52,8 +53,8 @@ fn the_torso_and_the_legs_play_apart() {
     let (mut both, torso) = (pose(&model, 15, 0.5), pose(&model, 6, 1.0));
     Kernels::detect().blend(&mut both, &torso, 1.0, Some(&model.mask("*upper").unwrap()));
     assert_corners(&model, &both, &[[2.5, 0.0, 0.0], [0.0, 3.0, 12.5], [0.0, 0.0, 25.5]]);
-    let but_one = model.mask("*upper -upper.2").unwrap();
-    let weights = ["lower.1", "upper.1", "upper.2"].map(|name| but_one.curve(model.skeleton().curve(name).unwrap()));
+    let but_one = model.mask("*upper -upper.3").unwrap();
+    let weights = ["lower.1", "upper.1", "upper.3"].map(|name| but_one.curve(model.skeleton().curve(name).unwrap()));
     assert_eq!(weights, [0.0, 1.0, 0.0]);
 }
 
