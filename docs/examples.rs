@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme: "../README.md",
+    building: "building.md",
     bvh: "bvh.md",
     clips: "clips.md",
     collada: "collada.md",
@@ -22,7 +23,9 @@ pages! {
     ik: "ik.md",
     md3: "md3.md",
     queries: "queries.md",
+    rays: "rays.md",
     rewiring: "rewiring.md",
     time_and_events: "time-and-events.md",
+    tweens: "tweens.md",
     units: "units.md",
 }

@@ -120,3 +120,25 @@ fn the_corpus_benchmark_clips_hold_the_bytes_that_they_report() {
         assert_eq!(clip.unwrap().bytes() as i64, held.bytes_current, "for `{}`", raw.name);
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn the_corpus_benchmark_character_keeps_its_motion_when_it_gains_a_joint() {
+    let hero = anim_io::load(corpus().join(BENCHMARK)).unwrap();
+    let mut editor = hero.edit();
+    editor.add_joint("pet", hero.skeleton().joints().next().unwrap(), Transform::IDENTITY).unwrap();
+    let models = [hero, editor.finish().unwrap()];
+    let mut worst = 0.0_f32;
+    for (clip, share) in (0..models[0].clips().len()).flat_map(|clip| [0.13, 0.51, 0.87].map(|share| (clip, share))) {
+        let [before, after] = models.each_ref().map(|model| {
+            let (clip, mut pose) = (&model.clips()[clip], Pose::default());
+            Kernels::detect().sample(clip, clip.duration().scaled(share), &mut pose);
+            model.posed_parts(&pose).flatten().map(|vertex| vertex.position).collect::<Vec<_>>()
+        });
+        worst = before.iter().zip(after).map(|(before, after)| before.distance(after)).fold(worst, f32::max);
+    }
+    let sizes = models.each_ref().map(|model| model.clips().iter().map(|clip| clip.bytes()).sum::<usize>());
+    let exact: usize = models[1].clips().iter().map(|clip| clip.exact_tracks()).sum();
+    println!("at worst {} mm, from {} bytes to {}, with {exact} exact tracks", worst * 1e3, sizes[0], sizes[1]);
+    assert!(worst <= 0.25 * models[0].tolerance().distance());
+}

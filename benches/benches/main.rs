@@ -7,6 +7,7 @@ mod crowds;
 mod ik;
 mod queries;
 mod scenes;
+mod values;
 mod wiring;
 
 use std::time::Duration;
@@ -22,6 +23,7 @@ fn main() -> anyhow::Result<()> {
     queries::run(&mut criterion, &character)?;
     ik::run(&mut criterion, &character)?;
     wiring::run(&mut criterion, &character)?;
+    values::run(&mut criterion, &character)?;
     assets::run(&mut criterion, &character)?;
     scenes::run(&mut criterion);
     captures::run(&mut criterion)?;

@@ -253,3 +253,19 @@ fn the_corpus_matches_the_cpu() {
         all.iter().for_each(|paths| _ = paths.check(&graph, model.parts(), &path.display().to_string()));
     }
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_edited_mesh_is_uploaded_again() {
+    let hero = anim_graph::mannequin();
+    let mut editor = hero.edit();
+    editor.mesh_mut(0).unwrap().positions[0] = vec3(1.0, 2.0, 3.0);
+    editor.add_joint("pet", "root", Transform::from_translation(Vec3::X)).unwrap();
+    editor.set_weights(0, 0, [("pet", 1.0)]).unwrap();
+    let edited = editor.finish().unwrap();
+    for paths in Paths::on_each_device() {
+        paths.check(&rigs::playing(&hero, 0.5), hero.parts(), "before the edit");
+        let [linear, _] = paths.check(&rigs::playing(&edited, 0.5), edited.parts(), "after the edit");
+        assert_near(linear[0].position, vec3(1.0, 2.0, 3.0));
+    }
+}
