@@ -1,6 +1,6 @@
 //! Finding the model and the clips that a command line names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_graph::{
@@ -15,6 +15,15 @@ use crate::output::note;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading the model")]
 pub(crate) struct Reading {
+    /// Add the clips of another file, bound to the model by joint name; can be repeated
+    #[arg(long, value_name = "FILE")]
+    with: Vec<PathBuf>,
+    /// Bind those files' joint or curve FROM to the model's TO; can be repeated
+    #[arg(long, value_name = "FROM=TO", value_parser = rename, requires = "with")]
+    rename: Vec<(String, String)>,
+    /// Make the clips with these names, or all of them, end as they start
+    #[arg(long, value_name = "CLIP,...", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    close_seams: Option<Vec<String>>,
     /// How far baking may move a vertex, as a fraction of the model's size
     #[arg(long, value_name = "FRACTION", default_value_t = anim_graph::Tolerance::DEFAULT_FRACTION)]
     tolerance: f32,
@@ -32,6 +41,10 @@ pub(crate) struct Reading {
     assume_up: Option<Axes>,
     #[arg(skip)]
     is_upright: bool,
+}
+
+fn rename(pair: &str) -> Result<(String, String)> {
+    pair.split_once('=').map(|(from, to)| (from.into(), to.into())).ok_or_else(|| anyhow!("it must be FROM=TO"))
 }
 
 fn unit(metres: &str) -> Result<Unit> {
@@ -53,11 +66,22 @@ impl Reading {
         Self { is_upright: true, assume_up: self.assume_up.or(Some(Axes::Y_UP)), ..self.clone() }
     }
 
+    /// Leaves a model's clips as its own file has them.
+    pub(crate) fn alone(&self) -> Self {
+        Self { with: Vec::new(), close_seams: None, ..self.clone() }
+    }
+
     fn loader(&self) -> Loader {
         let policy = if self.allow_outside_paths { PathPolicy::Anywhere } else { PathPolicy::InsideFolder };
         let unit = self.metres_y_up.then_some(Unit::METRE);
         let axes = (self.metres_y_up || self.is_upright).then_some(Axes::Y_UP);
-        Loader::default()
+        let loader = self.with.iter().fold(Loader::default(), Loader::with);
+        let loader = self.rename.iter().fold(loader, |loader, (from, to)| loader.rename(from, to));
+        let loader = match self.close_seams.as_deref() {
+            Some([]) => loader.close_seams(),
+            clips => clips.into_iter().flatten().fold(loader, Loader::close_seam),
+        };
+        loader
             .tolerance(self.tolerance)
             .path_policy(policy)
             .assume(Coordinates { unit: self.assume_unit, axes: self.assume_up })
@@ -66,8 +90,10 @@ impl Reading {
 
     /// Loads `file`, or builds the built-in character, and shows any warnings.
     pub(crate) fn load(&self, file: Option<&Path>) -> Result<Model> {
-        let Some(file) = file else { return self.bake(anim_graph::raw_mannequin()) };
-        let model = self.loader().load(file).map_err(advise)?;
+        let loader = self.loader();
+        let model = file
+            .map_or_else(|| loader.load_raw(anim_graph::raw_mannequin()), |file| loader.load(file))
+            .map_err(advise)?;
         warn(model.warnings());
         Ok(model)
     }

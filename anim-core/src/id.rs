@@ -6,7 +6,7 @@ use crate::{Keyable, Track};
 /// A hash of an asset's content, so that one file loaded twice gives the same skeleton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct ContentId(u64);
+pub struct ContentId(pub(crate) u64);
 
 impl ContentId {
     /// The hash itself.

@@ -1,3 +1,5 @@
+mod stored;
+
 use std::sync::Arc;
 
 use crate::{
@@ -133,6 +135,24 @@ impl Model {
     #[must_use]
     pub fn without_meshes(self) -> Self {
         Self { parts: Vec::new(), ..self }
+    }
+
+    /// The model with `clips` in place of its own. They must be for its skeleton.
+    pub fn with_clips(self, clips: impl IntoIterator<Item = Arc<Clip>>) -> Result<Self, ModelError> {
+        Ok(Self { clips: ClipSet::new(&self.skeleton, clips)?, ..self })
+    }
+
+    /// The model with `warnings` after its own.
+    #[must_use]
+    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
+        self.warnings.extend(warnings);
+        self
+    }
+
+    /// The model with `assumed` in place of whichever of its unit and axes are unknown.
+    #[must_use]
+    pub fn assuming(self, assumed: Coordinates) -> Self {
+        Self { coordinates: self.coordinates.or(assumed), ..self }
     }
 
     /// The model with its clips as tracks again: see [`Clip::to_raw`].

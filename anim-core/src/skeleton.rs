@@ -1,7 +1,9 @@
+mod stored;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::id::Fingerprint;
 use crate::name::{self, Names};
@@ -99,6 +101,14 @@ impl Skeleton {
 
     /// Checks and orders `joints`, which may be listed in any order. Curves keep theirs.
     pub fn new(joints: &[RawJoint], curves: &[RawCurve]) -> Result<Arc<Self>, SkeletonError> {
+        Self::normalizing(joints, curves, Keyable::normalized)
+    }
+
+    fn normalizing(
+        joints: &[RawJoint],
+        curves: &[RawCurve],
+        normalize: fn(Quat) -> Quat,
+    ) -> Result<Arc<Self>, SkeletonError> {
         for (kind, count) in [("joints", joints.len()), ("curves", curves.len())] {
             if count > Self::LIMIT {
                 return Err(SkeletonError::TooLarge { kind, count });
@@ -113,7 +123,7 @@ impl Skeleton {
         for &(joint, parent) in &ordered {
             let is_unit = joint.rest.scale.abs_diff_eq(Vec3::ONE, SCALE_NOISE);
             let scale = if is_unit { Vec3::ONE } else { joint.rest.scale };
-            let rest = Transform { rotation: joint.rest.rotation.normalized(), scale, ..joint.rest };
+            let rest = Transform { rotation: normalize(joint.rest.rotation), scale, ..joint.rest };
             if !rest.is_finite() {
                 return Err(SkeletonError::BadRest { number: joint.source, name: joint.name.clone() });
             }

@@ -1,3 +1,5 @@
+mod stored;
+
 use std::sync::Arc;
 
 use crate::{Bounds, Curve, Joint, JointMatrix, Part, Skeleton, Skin};
@@ -39,6 +41,7 @@ const LEAST_RADIUS: f32 = 0.06;
 /// The same for curves: at the default tolerance, each stays within 5e-4.
 const LEAST_CURVE_LEVER: f32 = 0.2;
 const MORPH_SHARE: f32 = 0.2;
+const SIZES: std::ops::RangeInclusive<f32> = 1e-15..=1e15;
 
 impl Tolerance {
     /// The default distance, as a fraction of the diagonal of the model's box at rest. A model that is only a point at
@@ -126,5 +129,5 @@ impl Tolerance {
 /// The diagonal of `bounds`, unless that is only rounding, or too large or small to square.
 fn usable_size(bounds: Bounds) -> Option<f32> {
     let rounding = 16.0 * f32::EPSILON * bounds.center().abs().max_element();
-    Some(bounds.diagonal()).filter(|&size| size > rounding && (1e-15..=1e15).contains(&size))
+    Some(bounds.diagonal()).filter(|&size| size > rounding && SIZES.contains(&size))
 }

@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anim_core::ModelError;
+use anim_core::{ModelError, RetargetError};
 
 pub(crate) type Result<T, E = LoadError> = std::result::Result<T, E>;
 
@@ -41,6 +41,22 @@ pub enum Cause {
     /// The file asks for more than a limit stated on [`Loader`](crate::Loader) or [`Skeleton`](anim_core::Skeleton).
     #[error("{count} {kind} are more than the limit of {limit}")]
     TooLarge { kind: &'static str, count: u64, limit: u64 },
+    /// An `.anim` file is not as it was written.
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    /// An `.anim` file is whole, but a later release wrote it.
+    #[error(
+        "the file is newer than this release: it is in version {version} of the format, and {known} is the latest known"
+    )]
+    Newer { version: u32, known: u32 },
+    /// The file's clips cannot be put on the model.
+    #[error("{0}")]
+    Bind(RetargetError),
+    /// The file's clips are for a skeleton whose names are all different.
+    #[error(
+        "none of its tracks, such as that of `{example}`, has a joint or curve of its name in the model; rename them, or retarget the file"
+    )]
+    NothingBinds { example: String },
     /// The file was read, but what it holds cannot be baked.
     #[error("{0}")]
     Bake(ModelError),
@@ -63,7 +79,7 @@ impl LoadError {
     }
 
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
-        self.0.file = Some(file.into());
+        self.0.file.get_or_insert_with(|| file.into());
         self
     }
 

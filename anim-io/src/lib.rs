@@ -16,6 +16,7 @@
 //! | `gltf` | glTF 2.0 and GLB | on |
 //! | `draco`, `meshopt` | Compressed glTF, with no C++ | on |
 //! | `md3` | Quake III's MD3 | on |
+//! | `native` | `.anim`, which loads without baking | on |
 //!
 //! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.
 
@@ -42,8 +43,11 @@ mod loader;
 #[cfg(feature = "md3")]
 mod md3;
 mod mend;
+#[cfg(feature = "native")]
+mod native;
 mod output;
 mod save;
+mod sharing;
 #[cfg(any(feature = "bvh", feature = "md3"))]
 mod text;
 
@@ -52,3 +56,4 @@ pub use files::PathPolicy;
 pub use loader::{Loader, load, load_bytes};
 pub use output::OutputFile;
 pub use save::{Encoded, Format, Savable, SaveCause, SaveError, save};
+pub use sharing::{ClipLibrary, load_joint_map};

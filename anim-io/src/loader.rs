@@ -5,6 +5,7 @@ use anim_core::{Coordinates, Model, RawModel, Tolerance};
 use crate::budget::Budget;
 use crate::error::{invalid, unsupported};
 use crate::files::{self, LinkedFiles};
+use crate::sharing::Sharing;
 use crate::{Cause, LoadError, PathPolicy};
 
 /// Reads a file and bakes its clips, with a default [`Loader`].
@@ -33,6 +34,22 @@ pub struct Loader {
     assumed: Coordinates,
     target: Coordinates,
     keeps_meshes: bool,
+    pub(crate) sharing: Sharing,
+}
+
+/// What a file holds, in the form that it holds it.
+pub(crate) enum Content {
+    Tracks(RawModel),
+    Baked(Model),
+}
+
+impl Content {
+    pub(crate) fn into_tracks(self) -> RawModel {
+        match self {
+            Self::Tracks(raw) => raw,
+            Self::Baked(model) => model.to_raw(),
+        }
+    }
 }
 
 impl Default for Loader {
@@ -44,6 +61,7 @@ impl Default for Loader {
             assumed: Coordinates::UNKNOWN,
             target: Coordinates::UNKNOWN,
             keeps_meshes: true,
+            sharing: Sharing::default(),
         }
     }
 }
@@ -102,7 +120,42 @@ impl Loader {
         Self { keeps_meshes: false, ..self }
     }
 
-    /// Reads a file and bakes its clips.
+    /// Adds the clips of another file, bound to the model [by name](anim_core::Binder). It can be given many times.
+    ///
+    /// The model's warnings say which tracks did not bind. A clip whose name another has too is named after its file.
+    ///
+    /// ```no_run
+    /// let hero = anim_io::Loader::default().with("walk.fbx").with("run.fbx").load("hero.fbx")?;
+    /// # Ok::<(), anim_io::LoadError>(())
+    /// ```
+    #[must_use]
+    pub fn with(mut self, file: impl Into<PathBuf>) -> Self {
+        self.sharing.files.push(file.into());
+        self
+    }
+
+    /// Binds the tracks that [other files](Self::with) have for the joint or curve `from` to the model's `to`.
+    #[must_use]
+    pub fn rename(mut self, from: impl Into<String>, to: impl Into<String>) -> Self {
+        self.sharing.renames.push((from.into(), to.into()));
+        self
+    }
+
+    /// Makes the clip with this name [end as it starts](anim_core::RawClip::with_closed_seam).
+    #[must_use]
+    pub fn close_seam(mut self, clip: impl Into<String>) -> Self {
+        self.sharing.seams.push(clip.into());
+        self
+    }
+
+    /// The same for every clip.
+    #[must_use]
+    pub fn close_seams(mut self) -> Self {
+        self.sharing.closes_all_seams = true;
+        self
+    }
+
+    /// Reads a file and bakes its clips. Those of an `.anim` file are baked already, and keep their tolerance.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, LoadError> {
         self.open(path.as_ref(), Self::bake)
     }
@@ -110,6 +163,11 @@ impl Loader {
     /// Reads a file from memory and bakes its clips.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model, LoadError> {
         self.bake(self.read_in(None, bytes)?)
+    }
+
+    /// Bakes a model that was made in code, with the clips of any [other files](Self::with).
+    pub fn load_raw(&self, raw: RawModel) -> Result<Model, LoadError> {
+        self.bake(Content::Tracks(self.convert(raw)?))
     }
 
     /// Reads a file, and leaves its clips as exact tracks.
@@ -122,18 +180,23 @@ impl Loader {
         self.trim(self.read_in(None, bytes)?)
     }
 
-    fn open<T>(&self, path: &Path, finish: fn(&Self, RawModel) -> Result<T, LoadError>) -> Result<T, LoadError> {
-        let raw = files::read(path, None).and_then(|bytes| self.read_in(Some(path), &bytes));
-        raw.and_then(|raw| finish(self, raw)).map_err(|error| error.in_file(path))
+    fn open<T>(&self, path: &Path, finish: fn(&Self, Content) -> Result<T, LoadError>) -> Result<T, LoadError> {
+        self.content(path).and_then(|content| finish(self, content)).map_err(|error| error.in_file(path))
     }
 
-    fn read_in(&self, file: Option<&Path>, bytes: &[u8]) -> Result<RawModel, LoadError> {
+    pub(crate) fn content(&self, path: &Path) -> Result<Content, LoadError> {
+        self.read_in(Some(path), &files::read(path, None)?)
+    }
+
+    fn read_in(&self, file: Option<&Path>, bytes: &[u8]) -> Result<Content, LoadError> {
         let folder = file.map_or(self.folder.as_deref(), Path::parent);
         let budget = Budget::default();
         budget.add_input(bytes);
         let files = LinkedFiles::new(folder, self.path_policy, self.keeps_meshes, &budget);
         let raw = match bytes {
             [] => Err(invalid("the file is empty")),
+            #[cfg(feature = "native")]
+            _ if crate::native::recognizes(bytes) => return self.convert_baked(crate::native::read(bytes)?),
             #[cfg(feature = "gltf")]
             _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
             #[cfg(feature = "bvh")]
@@ -147,7 +210,14 @@ impl Loader {
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
             _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
         };
-        self.convert(raw?)
+        self.convert(raw?).map(Content::Tracks)
+    }
+
+    /// Only a real change of unit or axes takes a baked model back to tracks.
+    fn convert_baked(&self, model: Model) -> Result<Content, LoadError> {
+        let model = model.assuming(self.assumed);
+        let stays = self.target.or(model.coordinates()) == model.coordinates();
+        if stays { Ok(Content::Baked(model)) } else { self.convert(model.to_raw()).map(Content::Tracks) }
     }
 
     fn convert(&self, mut raw: RawModel) -> Result<RawModel, LoadError> {
@@ -161,12 +231,14 @@ impl Loader {
         raw.converted(self.target).map_err(|error| Cause::Bake(error).into())
     }
 
-    fn bake(&self, raw: RawModel) -> Result<Model, LoadError> {
-        let model = Model::with_tolerance(raw, self.tolerance).map_err(Cause::Bake)?;
+    fn bake(&self, content: Content) -> Result<Model, LoadError> {
+        let bake = |raw| Model::with_tolerance(raw, self.tolerance).map_err(|error| Cause::Bake(error).into());
+        let model = self.sharing.onto_baked(self, content, bake)?;
         Ok(if self.keeps_meshes { model } else { model.without_meshes() })
     }
 
-    fn trim(&self, raw: RawModel) -> Result<RawModel, LoadError> {
+    fn trim(&self, content: Content) -> Result<RawModel, LoadError> {
+        let raw = self.sharing.onto_tracks(self, content.into_tracks())?;
         Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(Cause::Bake)? })
     }
 }
@@ -183,6 +255,8 @@ fn formats() -> String {
         "BVH",
         #[cfg(feature = "md3")]
         "MD3",
+        #[cfg(feature = "native")]
+        "anim's own .anim",
     ];
     names.join(", ")
 }

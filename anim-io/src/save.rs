@@ -75,12 +75,17 @@ impl Format {
     #[cfg(feature = "gltf")]
     pub const GLB: Self = Self { extension: "glb", writer: Writer::Raw(crate::gltf::write) };
 
+    /// The native format, of baked clips.
+    #[cfg(feature = "native")]
+    pub const ANIM: Self = Self { extension: "anim", writer: Writer::Baked(crate::native::write) };
     /// Every format.
     pub const ALL: &[Self] = &[
         #[cfg(feature = "bvh")]
         Self::BVH,
         #[cfg(feature = "gltf")]
         Self::GLB,
+        #[cfg(feature = "native")]
+        Self::ANIM,
     ];
 
     /// The format that the extension of `path` names, in any letter case.

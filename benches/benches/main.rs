@@ -8,6 +8,7 @@ mod ik;
 mod queries;
 mod scenes;
 mod values;
+mod sharing;
 mod wiring;
 
 use std::time::Duration;
@@ -28,6 +29,7 @@ fn main() -> anyhow::Result<()> {
     scenes::run(&mut criterion);
     captures::run(&mut criterion)?;
     blend_spaces::run(&mut criterion)?;
+    sharing::run(&mut criterion, &character)?;
     criterion.final_summary();
     Ok(())
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anim_graph::{Playback, RawClip};
+use anim_graph::{Playback, RawClip, RawModel};
 use anim_io::OutputFile;
 use anyhow::Result;
 use serde::Serialize;
@@ -23,6 +23,9 @@ pub(super) struct Convert {
     /// Write only this clip, by index or name; can be repeated
     #[arg(long = "clip", value_name = "CLIP")]
     clips: Vec<String>,
+    /// Write the skeleton and the clips alone, for a server or to pass to --with
+    #[arg(long)]
+    without_meshes: bool,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -41,27 +44,30 @@ impl Convert {
     pub(super) fn run(self) -> Result<()> {
         let format = anim_io::Format::of(&self.output)?;
         OutputFile::new(&self.output)?;
-        let warnings = if format.is_baked() && self.clips.is_empty() {
-            anim_io::save(&self.reading.load(Some(&self.input))?, &self.output)?
-        } else {
-            let mut raw = self.reading.read(&self.input)?;
-            if !self.clips.is_empty() {
-                raw.clips = chosen(&raw.clips, &self.clips)?;
-            }
-            if format.is_baked() {
-                anim_io::save(&self.reading.bake(raw)?, &self.output)?
+        let warnings = if format.is_baked() {
+            let model = if self.clips.is_empty() {
+                self.reading.load(Some(&self.input))?
             } else {
-                anim_io::save(&raw, &self.output)?
-            }
+                self.reading.bake(self.tracks()?)?
+            };
+            anim_io::save(&if self.without_meshes { model.without_meshes() } else { model }, &self.output)?
+        } else {
+            let raw = self.tracks()?;
+            anim_io::save(&if self.without_meshes { raw.without_meshes()? } else { raw }, &self.output)?
         };
         input::warn(&warnings);
         let bytes = std::fs::metadata(&self.output)?.len();
         self.format.print(&Report { path: self.output.display().to_string(), bytes, warnings })
     }
+
+    fn tracks(&self) -> Result<RawModel> {
+        let raw = self.reading.read(&self.input)?;
+        Ok(if self.clips.is_empty() { raw } else { RawModel { clips: chosen(&raw.clips, &self.clips)?, ..raw } })
+    }
 }
 
 /// The clips that `choices` name. One whose next clip is not among them holds its last frame instead.
-fn chosen(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
+pub(super) fn chosen(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
     let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
     let indices: Vec<_> = choices.iter().map(|choice| input::clip_index(&names, choice)).collect::<Result<_>>()?;
     let mut chosen: Vec<_> = indices.iter().map(|&index| clips[index].clone()).collect();

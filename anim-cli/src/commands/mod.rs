@@ -2,6 +2,7 @@ mod convert;
 mod crowd;
 mod info;
 mod render;
+mod retarget;
 mod sample;
 
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ enum Command {
     Info(info::Info),
     Sample(sample::Sample),
     Crowd(crowd::RunCrowd),
+    Retarget(retarget::Retarget),
     Render(render::Render),
     Convert(convert::Convert),
 }
@@ -33,6 +35,7 @@ pub fn main() -> ExitCode {
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),
         Command::Crowd(command) => command.run(),
+        Command::Retarget(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Convert(command) => command.run(),
     };

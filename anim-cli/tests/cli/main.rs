@@ -5,6 +5,7 @@ mod crowd;
 mod crowd_picture;
 mod model;
 mod render;
+mod retarget;
 mod surfaces;
 
 use std::path::PathBuf;

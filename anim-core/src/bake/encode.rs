@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use super::Entry;
 use super::budget::Storage;
-use super::fit::{Fit, largest_key};
+use super::fit::Fit;
 use super::signal::Signal;
 use crate::Pose;
 use crate::clip::rows::{Axis, Groups, Moving, Rows, Still, WINDOW, project_constant};
@@ -19,7 +19,7 @@ struct Column<'a> {
     bits: u8,
     /// The byte of a row that its key starts in, and the bit of that byte.
     offset: usize,
-    shift: usize,
+    shift: u32,
 }
 
 /// The layout of a row, as it is handed out.
@@ -98,28 +98,24 @@ impl<'a> Layout<'a> {
         mut origins: [Vec3; LANES],
         tracks: [Option<(&'a Fit, u8)>; LANES],
     ) -> Moving<N> {
-        let width = tracks.iter().flatten().map(|&(_, bits)| usize::from(bits)).sum::<usize>().div_ceil(8);
-        let (mut step, mut masks, mut starts) = ([0.0; LANES], [0; LANES], [0; LANES]);
-        let mut at = 0;
-        for (lane, track) in tracks.into_iter().enumerate() {
-            let (start, shift) = (at / 8, at % 8);
-            starts[lane] = start as u8;
-            let Some((fit, bits)) = track else { continue };
-            (origins[lane], masks[lane]) = (fit.origin(), largest_key(bits) << shift);
-            step[lane] = fit.step(bits) / (1 << shift) as f32;
-            let offset = |coordinate: usize| self.stride + coordinate * width + start;
-            self.columns.extend((0..N).map(|coordinate| Column {
+        let (mut bits, mut steps) = ([0; LANES], [0.0; LANES]);
+        let moving = || tracks.into_iter().enumerate().filter_map(|(lane, track)| Some((lane, track?)));
+        for (lane, (fit, width)) in moving() {
+            (origins[lane], bits[lane], steps[lane]) = (fit.origin(), width, fit.step(width));
+        }
+        let origin = std::array::from_fn(|coordinate| origins.map(|origin| origin[coordinate]));
+        let group = Moving::new(block, self.stride, bits, steps, origin);
+        for (lane, (fit, bits)) in moving() {
+            let column = |coordinate| Column {
                 fit,
                 coordinate,
                 bits,
-                offset: offset(coordinate),
-                shift,
-            }));
-            at += usize::from(bits);
+                offset: group.start(coordinate, lane),
+                shift: group.shift(lane),
+            };
+            self.columns.extend((0..N).map(column));
         }
-        let origin = std::array::from_fn(|coordinate| origins.map(|origin| origin[coordinate]));
-        let offset = self.stride as u32;
-        self.stride += N * width;
-        Moving { origin, step, masks, starts, offset, block, width: width as u8 }
+        self.stride += group.row_bytes();
+        group
     }
 }

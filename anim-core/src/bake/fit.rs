@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use super::signal::{Sampling, Signal};
-use crate::clip::rows::Axis;
+use crate::clip::rows::{Axis, largest_key};
 use crate::{Bounds, Interpolation, Ticks, Track};
 
 /// Between two breakpoints a spline's error is a cubic, whose peak five even probes can miss by this factor.
@@ -67,10 +67,6 @@ impl Fit {
             move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
         self.coordinates[first..].iter().map(key)
     }
-}
-
-pub(super) fn largest_key(bits: u8) -> u32 {
-    (1 << bits) - 1
 }
 
 fn misses_a_key<T: Signal>(track: &Track<T>, axis: Axis, limit: f32) -> bool {

@@ -15,6 +15,7 @@ use budget::{Budget, Storage};
 use fit::Fit;
 use levers::Levers;
 use signal::Signal;
+pub(crate) use timing::typical_gap;
 
 use crate::clip::rows::{Axis, Rows};
 use crate::clip::{Target, with_track};

@@ -90,7 +90,7 @@ fn candidates<'a>(moving: impl Iterator<Item = &'a Entry<'a>> + Clone) -> Vec<Ax
 }
 
 /// The mean of the gaps near the median. The median's own jitter would add up to whole frames over a long take.
-fn typical_gap(gaps: &mut [i64]) -> i64 {
+pub(crate) fn typical_gap(gaps: &mut [i64]) -> i64 {
     let median = *gaps.select_nth_unstable(gaps.len() / 2).1;
     let near = gaps.iter().filter(|&&gap| (gap - median).abs() <= median / 4);
     let (sum, count) = near.fold((0, 0), |(sum, count), &gap| (sum + i128::from(gap), count + 1));

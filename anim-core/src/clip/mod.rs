@@ -6,6 +6,7 @@ mod raw;
 pub(crate) mod rows;
 mod set;
 mod settings;
+mod stored;
 mod travel;
 mod unbake;
 
@@ -53,7 +54,7 @@ impl PartialEq for Clip {
 }
 
 /// All of a clip that a copy with other markers or settings shares.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Keys {
     id: ContentId,
     name: Box<str>,
@@ -113,6 +114,13 @@ impl Clip {
     /// This clip with `markers` in place of its own. The two share their keys.
     pub fn with_markers(&self, markers: impl IntoIterator<Item = Marker>) -> Result<Arc<Self>, ClipError> {
         Self::annotated(self.keys.clone(), self.duration, markers.into_iter(), self.settings())
+    }
+
+    /// A copy of this clip under another name.
+    pub fn with_name(&self, name: &str) -> Arc<Self> {
+        let id = Fingerprint::default().slice(name.as_bytes()).id(self.keys.id).finish();
+        let keys = Arc::new(Keys { id, name: name.into(), ..Keys::clone(&self.keys) });
+        Self::annotated(keys, self.duration, self.owned_markers(), self.settings()).expect("these were checked")
     }
 
     /// This clip with `settings` in place of its own. The two share their keys.

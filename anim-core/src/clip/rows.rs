@@ -1,5 +1,7 @@
 //! The baked form of a clip: rows of small integers on one evenly spaced time axis.
 
+mod stored;
+
 use glam::{Quat, Vec3};
 
 use crate::Ticks;
@@ -109,7 +111,46 @@ pub(crate) struct Moving<const N: usize> {
 /// The most bits that a key can have: all that an `f32` holds.
 pub(crate) const KEY_BITS: u8 = 24;
 
+pub(crate) fn largest_key(bits: u8) -> u32 {
+    (1 << bits) - 1
+}
+
 impl<const N: usize> Moving<N> {
+    /// The group at `offset` in a row, whose lanes have keys of so many `bits`, each worth one of `steps`.
+    pub(crate) fn new(
+        block: u16,
+        offset: usize,
+        bits: [u8; LANES],
+        steps: [f32; LANES],
+        origin: [[f32; LANES]; N],
+    ) -> Self {
+        let (mut step, mut masks, mut starts) = ([0.0; LANES], [0; LANES], [0; LANES]);
+        let mut at = 0;
+        for lane in 0..LANES {
+            let shift = at % 8;
+            starts[lane] = (at / 8) as u8;
+            if bits[lane] > 0 {
+                (masks[lane], step[lane]) = (largest_key(bits[lane]) << shift, steps[lane] / (1 << shift) as f32);
+            }
+            at += usize::from(bits[lane]);
+        }
+        Self { origin, step, masks, starts, offset: offset as u32, block, width: at.div_ceil(8) as u8 }
+    }
+
+    pub(crate) fn row_bytes(&self) -> usize {
+        N * usize::from(self.width)
+    }
+
+    /// The byte of a row in which a key starts.
+    pub(crate) fn start(&self, coordinate: usize, lane: usize) -> usize {
+        self.offset as usize + coordinate * usize::from(self.width) + usize::from(self.starts[lane])
+    }
+
+    /// The bit of that byte.
+    pub(crate) fn shift(&self, lane: usize) -> u32 {
+        self.masks[lane].trailing_zeros() % u32::BITS
+    }
+
     pub(crate) fn moves(&self, lane: usize) -> bool {
         self.masks[lane] != 0
     }
@@ -117,7 +158,7 @@ impl<const N: usize> Moving<N> {
     /// One lane's coordinates in `row`.
     pub(crate) fn decode(&self, row: &[u8], lane: usize) -> [f32; N] {
         std::array::from_fn(|coordinate| {
-            let start = self.offset as usize + coordinate * usize::from(self.width) + usize::from(self.starts[lane]);
+            let start = self.start(coordinate, lane);
             let key = u32::from_le_bytes(std::array::from_fn(|byte| row[start + byte])) & self.masks[lane];
             key as f32 * self.step[lane] + self.origin[coordinate][lane]
         })
@@ -132,7 +173,7 @@ pub(crate) struct Still<const P: usize> {
 }
 
 /// The blocks in which a clip changes one property, which has `N` coordinates in a row and `P` planes in a pose.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Groups<const N: usize, const P: usize> {
     pub(crate) moving: Box<[Moving<N>]>,
     pub(crate) still: Box<[Still<P>]>,
@@ -147,7 +188,7 @@ impl<const N: usize, const P: usize> Groups<N, P> {
 }
 
 /// Everything of a clip that the SIMD sampler reads.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rows {
     pub(crate) axis: Axis,
     pub(crate) stride: usize,

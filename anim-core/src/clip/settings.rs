@@ -1,8 +1,8 @@
 use super::set::plain;
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use crate::id::Fingerprint;
-use crate::{ClipError, Joint, RootAxes, Skeleton, Ticks};
+use crate::{Axis, ClipError, Joint, RootAxes, Skeleton, Ticks};
 
 /// What a clip does at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,18 @@ impl ClipSettings {
     /// Whether [`next`](Self::next) could mean a clip of this name.
     pub fn leads_to(&self, name: &str) -> bool {
         self.next.as_ref().is_some_and(|next| plain(next).eq(plain(name)))
+    }
+
+    /// For a clip whose directions go through `turn`, which only swaps and negates coordinates, and whose lengths are
+    /// multiplied by `factor`.
+    pub(crate) fn change_space(&mut self, turn: Mat3, factor: f32) {
+        let Self { root_motion, root_axes, ground_velocity, .. } = self;
+        *ground_velocity = turn * *ground_velocity * factor;
+        if root_motion.is_some() {
+            root_axes.along = (turn * Vec3::from(root_axes.along)).cmpne(Vec3::ZERO);
+            let turned = |old: Axis| Axis::ALL.into_iter().find(|new| new.vector() == turn * old.vector());
+            root_axes.yaw = root_axes.yaw.and_then(turned);
+        }
     }
 
     pub(super) fn check(&self, clip: &str, duration: Ticks, skeleton: &Skeleton) -> Result<(), ClipError> {

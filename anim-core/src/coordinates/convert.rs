@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::{
-    Axis, Channel, ClipError, ClipSettings, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel,
-    Skeleton, Skin, TrackError, Transform, model,
+    Channel, ClipError, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel, Skeleton, Skin,
+    TrackError, Transform, model,
 };
 
 impl RawModel {
@@ -95,13 +95,7 @@ impl Change {
     }
 
     fn clip(self, clip: &mut RawClip, skeleton: &Skeleton) -> Result<(), ClipError> {
-        let ClipSettings { root_motion, root_axes, ground_velocity, .. } = &mut clip.settings;
-        *ground_velocity = self.translation(*ground_velocity);
-        if root_motion.is_some() {
-            root_axes.along = (self.turn * Vec3::from(root_axes.along)).cmpne(Vec3::ZERO);
-            let turned = |old: Axis| Axis::ALL.into_iter().find(|new| new.vector() == self.turn * old.vector());
-            root_axes.yaw = root_axes.yaw.and_then(turned);
-        }
+        clip.settings.change_space(self.turn, self.factor);
         for (index, channel) in clip.channels.iter_mut().enumerate() {
             let target = channel.target();
             let Some(joint) = target.joint() else { continue };

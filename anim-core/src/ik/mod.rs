@@ -22,5 +22,5 @@ pub use gaze::{Gaze, GazeLimits};
 pub use goal::Goal;
 pub use limb::Limb;
 pub use socket::Socket;
-pub(crate) use turns::arc;
+pub(crate) use turns::{arc, twist};
 pub use two_bone::{TwoBone, TwoBoneSolution};

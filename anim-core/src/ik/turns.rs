@@ -38,3 +38,9 @@ pub(super) fn facing(y: DVec3, z: DVec3) -> Option<DQuat> {
     let (x, y) = (x.try_normalize()?, y.try_normalize()?);
     Some(DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))))
 }
+
+/// The turn about the unit vector `axis` that brings `from` nearest to `to`.
+pub(crate) fn twist(axis: DVec3, from: DVec3, to: DVec3) -> DQuat {
+    let across = away_from(axis, from).zip(away_from(axis, to));
+    across.map_or(DQuat::IDENTITY, |(from, to)| long_arc(from, to, 1.0, || axis).normalize())
+}

@@ -142,7 +142,7 @@ impl Kernels {
     pub fn skin(self, mesh: &Mesh, palette: &[JointMatrix], morph_weights: &[f32], out: &mut [SkinnedVertex]) {
         mesh.assert_fits(palette, morph_weights);
         assert_eq!(out.len(), mesh.positions().len(), "there must be one place for each vertex");
-        dispatch!(self.token, simd => skinning::skin(simd, &mesh.packets, palette, morph_weights, out));
+        dispatch!(self.token, simd => skinning::skin(simd, mesh.packets(), palette, morph_weights, out));
     }
 }
 

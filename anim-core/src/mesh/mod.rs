@@ -2,8 +2,9 @@ mod deform;
 mod edit;
 mod raw;
 mod shading;
+mod stored;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use deform::{DeformedVertex, SkinningMethod};
 use glam::Vec3;
@@ -21,7 +22,8 @@ pub struct Mesh {
     data: RawMesh,
     unweighted: usize,
     slot_extents: Vec<SlotExtent>,
-    pub(crate) packets: Packets,
+    /// Made when the CPU first skins it, which baking does and a game that skins on the GPU never has to.
+    packets: OnceLock<Packets>,
 }
 
 impl Mesh {
@@ -60,7 +62,7 @@ impl Mesh {
     }
 
     fn assemble(data: RawMesh, unweighted: usize) -> Arc<Self> {
-        let (slot_extents, packets) = (slot_extents(&data), Packets::new(&data, width(&data)));
+        let (slot_extents, packets) = (slot_extents(&data), OnceLock::new());
         Arc::new(Self { id: fingerprint(&data), unweighted, slot_extents, packets, data })
     }
 
@@ -106,6 +108,10 @@ impl Mesh {
         self.slot_extents.len()
     }
 
+    pub(crate) fn packets(&self) -> &Packets {
+        self.packets.get_or_init(|| Packets::new(&self.data, width(&self.data)))
+    }
+
     pub(crate) fn slot_extents(&self) -> &[SlotExtent] {
         &self.slot_extents
     }
@@ -127,10 +133,9 @@ fn slot_extents(raw: &RawMesh) -> Vec<SlotExtent> {
     let mut extents = Vec::new();
     for ((influences, &position), morphs) in raw.influences.chunks_exact(width(raw)).zip(&raw.positions).zip(morphs) {
         for slot in weighted(influences).map(|influence| influence.slot as usize) {
-            extents.resize(
-                extents.len().max(slot + 1),
-                SlotExtent { bounds: Bounds::EMPTY, morphs: MorphReach::default() },
-            );
+            if slot >= extents.len() {
+                extents.resize(slot + 1, SlotExtent { bounds: Bounds::EMPTY, morphs: MorphReach::default() });
+            }
             let SlotExtent { bounds, morphs: farthest } = extents[slot];
             extents[slot] =
                 SlotExtent { bounds: bounds.union(Bounds::around([position])), morphs: farthest.max(morphs) };

@@ -131,7 +131,12 @@ impl RawMesh {
         if !values.is_empty() && values.len() != self.positions.len() {
             return Err(MeshError::Length { attribute, count: values.len(), vertices: self.positions.len() });
         }
-        match bytemuck::cast_slice::<T, f32>(values).iter().position(|number| !number.is_finite()) {
+        let numbers = bytemuck::cast_slice::<T, f32>(values);
+        // With no early exit, this pass is vectorised.
+        if numbers.iter().fold(true, |all, number| all & number.is_finite()) {
+            return Ok(());
+        }
+        match numbers.iter().position(|number| !number.is_finite()) {
             Some(number) => Err(MeshError::NotFinite { attribute, index: number * size_of::<f32>() / size_of::<T>() }),
             None => Ok(()),
         }

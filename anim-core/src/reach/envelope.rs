@@ -87,10 +87,10 @@ pub(super) fn largest(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Boxes around where a clip's offsets take the anchor from its place at rest, for equal spans of time.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct AnchorPath {
-    spans_per_tick: f64,
-    spans: Box<[Bounds]>,
+    pub(super) spans_per_tick: f64,
+    pub(super) spans: Box<[Bounds]>,
 }
 
 impl AnchorPath {

@@ -6,6 +6,7 @@
 
 mod envelope;
 mod morphs;
+mod stored;
 mod sweep;
 mod trunk;
 

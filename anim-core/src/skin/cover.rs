@@ -3,26 +3,26 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A, Vec4};
 
-use crate::id::Fingerprint;
+use super::Worn;
 use crate::reach::{MorphReach, Reach, Weights};
 use crate::{Bounds, JointMatrix, Part, Skin, SkinError};
 
 /// Where the vertices that a skin moves are, which is all that its bounds need to know of them.
 #[derive(Debug)]
 pub(crate) struct Cover {
-    slots: Vec<SlotCover>,
+    pub(super) slots: Vec<SlotCover>,
     /// The curves that include all its meshes' morph weights.
-    morphs: Range<usize>,
+    pub(super) morphs: Range<usize>,
     pub(crate) reach: Reach,
 }
 
 /// The box around the vertices that one slot moves, before skinning.
 #[derive(Debug)]
-struct SlotCover {
-    slot: usize,
-    center: Vec3,
-    half_extents: Vec3,
-    morphs: MorphReach,
+pub(super) struct SlotCover {
+    pub(super) slot: usize,
+    pub(super) center: Vec3,
+    pub(super) half_extents: Vec3,
+    pub(super) morphs: MorphReach,
 }
 
 /// A share of the coordinates' size, for the rounding of skinning.
@@ -31,12 +31,12 @@ const ROUNDING: f32 = 1e-6;
 impl Skin {
     /// This skin, knowing the meshes of `parts`, so that it has bounds. The skins of a [`Model`](crate::Model) do.
     pub fn covering<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Result<Arc<Self>, SkinError> {
-        let mut fingerprint = Fingerprint::default();
         let mut extents = vec![(Bounds::EMPTY, MorphReach::default()); self.joints.len()];
+        let mut worn = Vec::new();
         let mut morphs: Option<Range<usize>> = None;
         for part in parts {
             part.check_against(self)?;
-            fingerprint.id(part.mesh.id()).value([part.first_slot as u64, part.first_morph as u64]);
+            worn.push(Worn { mesh: part.mesh.id(), first_slot: part.first_slot, first_morph: part.first_morph });
             for ((bounds, reach), slot) in extents[part.slots()].iter_mut().zip(part.mesh.slot_extents()) {
                 (*bounds, *reach) = (bounds.union(slot.bounds), reach.max(slot.morphs));
             }
@@ -60,7 +60,7 @@ impl Skin {
             (self.joints[slot], bounds.radius_after(inverse_bind), morphs.scaled(inverse_bind.stretch_bound()))
         }));
         let cover = (!slots.is_empty()).then(|| Cover { slots, morphs: morphs.unwrap_or_default(), reach });
-        Ok(Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, fingerprint))
+        Ok(Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, worn))
     }
 
     /// Whether it [covers](Self::covering) any vertices.

@@ -1,4 +1,5 @@
 mod cover;
+mod stored;
 
 use std::sync::Arc;
 
@@ -33,6 +34,15 @@ pub struct Skin {
     inverse_binds: Vec<JointMatrix>,
     pub(crate) walk: Walk,
     pub(crate) cover: Option<Cover>,
+    worn: Vec<Worn>,
+}
+
+/// A part that a skin covers, which counts towards the skin's ID.
+#[derive(Debug)]
+struct Worn {
+    mesh: ContentId,
+    first_slot: usize,
+    first_morph: usize,
 }
 
 impl Skin {
@@ -42,18 +52,8 @@ impl Skin {
         slots: impl IntoIterator<Item = (Joint, JointMatrix)>,
     ) -> Result<Arc<Self>, SkinError> {
         let (joints, inverse_binds): (Vec<_>, Vec<_>) = slots.into_iter().unzip();
-        if !(1..=Skeleton::LIMIT).contains(&joints.len()) {
-            return Err(SkinError::Size { count: joints.len() });
-        }
-        for (&joint, inverse_bind) in joints.iter().zip(&inverse_binds) {
-            if joint.index() >= skeleton.joints().len() {
-                return Err(SkinError::MissingJoint { joint: joint.index(), joints: skeleton.joints().len() });
-            }
-            if !inverse_bind.is_finite() {
-                return Err(SkinError::BadMatrix { name: skeleton.joint_name(joint).into() });
-            }
-        }
-        Ok(Self::assemble(skeleton, joints, inverse_binds, None, Fingerprint::default()))
+        check(skeleton, &joints, &inverse_binds)?;
+        Ok(Self::assemble(skeleton, joints, inverse_binds, None, Vec::new()))
     }
 
     fn assemble(
@@ -61,11 +61,15 @@ impl Skin {
         joints: Vec<Joint>,
         inverse_binds: Vec<JointMatrix>,
         cover: Option<Cover>,
-        mut fingerprint: Fingerprint,
+        worn: Vec<Worn>,
     ) -> Arc<Self> {
+        let mut fingerprint = Fingerprint::default();
+        for &Worn { mesh, first_slot, first_morph } in &worn {
+            fingerprint.id(mesh).value([first_slot as u64, first_morph as u64]);
+        }
         let id = fingerprint.slice(&joints).slice(&inverse_binds).id(skeleton.id()).finish();
         let walk = Walk::new(skeleton, &joints, &inverse_binds);
-        Arc::new(Self { id, skeleton: skeleton.clone(), joints, inverse_binds, walk, cover })
+        Arc::new(Self { id, skeleton: skeleton.clone(), joints, inverse_binds, walk, cover, worn })
     }
 
     /// A skin of every joint, by [`Joint::index`], for a mesh that was modelled in the rest pose.
@@ -103,4 +107,19 @@ impl Skin {
     pub fn inverse_binds(&self) -> &[JointMatrix] {
         &self.inverse_binds
     }
+}
+
+fn check(skeleton: &Skeleton, joints: &[Joint], inverse_binds: &[JointMatrix]) -> Result<(), SkinError> {
+    if !(1..=Skeleton::LIMIT).contains(&joints.len()) {
+        return Err(SkinError::Size { count: joints.len() });
+    }
+    for (&joint, inverse_bind) in joints.iter().zip(inverse_binds) {
+        if joint.index() >= skeleton.joints().len() {
+            return Err(SkinError::MissingJoint { joint: joint.index(), joints: skeleton.joints().len() });
+        }
+        if !inverse_bind.is_finite() {
+            return Err(SkinError::BadMatrix { name: skeleton.joint_name(joint).into() });
+        }
+    }
+    Ok(())
 }

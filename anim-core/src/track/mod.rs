@@ -1,5 +1,6 @@
 mod keyable;
 mod splines;
+mod stored;
 
 use std::ops::Deref;
 use std::sync::Arc;

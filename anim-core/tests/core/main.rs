@@ -23,6 +23,7 @@ mod pitfalls;
 mod random;
 mod rays;
 mod reuse;
+mod sharing;
 mod slow;
 mod storage;
 mod time;

@@ -1,0 +1,125 @@
+use glam::{Quat, Vec3};
+
+use super::keys::{Frames, check_fits, starts_with_calibration};
+use super::posture::Posture;
+use crate::clip::with_track;
+use crate::ik::twist;
+use crate::{
+    Bounds, Channel, Interpolation, Joint, KeyTimes, Keyable, RawClip, RetargetError, Rig, Ticks, Track, TrackError,
+};
+
+/// A body that ends farther than this share of its size from where it started is going somewhere.
+const TRAVELLING: f64 = 0.1;
+
+impl RawClip {
+    /// The clip changed so that it ends as it starts, for a capture that should loop. `rig` is what it is for.
+    ///
+    /// Each track's gap is spread evenly over the clip. A body that travels keeps its travel along the ground, and a
+    /// [root motion](crate::ClipSettings::root_motion) joint keeps its change of heading too. A first frame that is
+    /// only a calibration pose is replaced by the second. Stepped tracks are left alone.
+    pub fn with_closed_seam<'a>(&self, rig: impl Into<Rig<'a>>) -> Result<Self, RetargetError> {
+        let rig = rig.into();
+        check_fits(self, rig.skeleton)?;
+        let times = Frames::of(self).limited(self, self.channels.len())?.key_times();
+        if times.len() < 2 {
+            return Ok(self.clone());
+        }
+        let seam = Seam::new(self, rig, times);
+        let close = |channel: &Channel| {
+            let joint = channel.target().joint();
+            seam.close(channel).map_err(|error| RetargetError::Overflow {
+                clip: self.name.clone(),
+                joint: joint.map_or("a curve", |joint| rig.skeleton.joint_name(joint)).into(),
+                error,
+            })
+        };
+        Ok(super::copy::with_channels(self, self.channels.iter().map(close).collect::<Result<_, _>>()?, Some))
+    }
+}
+
+struct Seam<'a> {
+    times: KeyTimes,
+    /// The time whose pose the clip starts with.
+    start: Ticks,
+    first: Posture<'a>,
+    size: f64,
+    up: glam::DVec3,
+    root: Option<Joint>,
+}
+
+impl<'a> Seam<'a> {
+    fn new(clip: &RawClip, rig: Rig<'a>, times: KeyTimes) -> Self {
+        let start = times[usize::from(starts_with_calibration(clip))];
+        let mut first = Posture::at_rest(rig.skeleton);
+        first.sample(clip, start);
+        let bounds = Bounds::around(first.places.iter().map(|place| place.matrix.translation.as_vec3()));
+        // A capture that does not say which way is up is taken to be standing.
+        let standing = if bounds.half_extents().z > bounds.half_extents().y { glam::DVec3::Z } else { glam::DVec3::Y };
+        let up = rig.axes.map_or(standing, |axes| axes.y_axis);
+        Self { times, start, first, size: bounds.diagonal().into(), up, root: clip.settings.root_motion }
+    }
+
+    fn close(&self, channel: &Channel) -> Result<Channel, TrackError> {
+        let slide = |gap: Vec3| move |value: Vec3, share: f32| value + gap * share;
+        Ok(match channel {
+            _ if with_track!(channel, track => track.interpolation() == Interpolation::Step || self.is_closed(track)) => {
+                channel.clone()
+            }
+            Channel::Rotation(joint, track) => {
+                let [first, last] = self.ends(track);
+                let gap = last.conjugate() * self.headed(*joint, first, last);
+                Channel::Rotation(
+                    *joint,
+                    self.spread(track, |value, share| value * Quat::IDENTITY.interpolate(gap, share))?,
+                )
+            }
+            Channel::Translation(joint, track) => {
+                let [first, last] = self.ends(track);
+                Channel::Translation(*joint, self.spread(track, slide(self.without_travel(*joint, first - last)))?)
+            }
+            Channel::Scale(joint, track) => {
+                let [first, last] = self.ends(track);
+                Channel::Scale(*joint, self.spread(track, slide(first - last))?)
+            }
+            Channel::Curve(curve, track) => {
+                let [first, last] = self.ends(track);
+                Channel::Curve(*curve, self.spread(track, |value, share| value + (first - last) * share)?)
+            }
+        })
+    }
+
+    fn ends<T: Keyable>(&self, track: &Track<T>) -> [T; 2] {
+        [self.start, self.times.end()].map(|time| track.sample(time))
+    }
+
+    fn is_closed<T: Keyable + PartialEq>(&self, track: &Track<T>) -> bool {
+        self.ends(track) == [track.sample(Ticks::ZERO); 2]
+    }
+
+    /// The track on every frame, with `mend` applied by the share of the clip that has passed.
+    fn spread<T: Keyable>(&self, track: &Track<T>, mend: impl Fn(T, f32) -> T) -> Result<Track<T>, TrackError> {
+        let share = |time: Ticks| (time.seconds() / self.times.end().seconds()) as f32;
+        Track::linear(
+            self.times.clone(),
+            self.times.iter().map(|&time| mend(track.sample(time.max(self.start)), share(time))).collect(),
+        )
+    }
+
+    /// The rotation to end with: the first, but with the last one's heading on the root motion's joint.
+    fn headed(&self, joint: Joint, first: Quat, last: Quat) -> Quat {
+        if self.root != Some(joint) {
+            return first;
+        }
+        let up = self.first.parent(joint).axes.transpose() * self.up;
+        let ahead = up.any_orthonormal_vector();
+        twist(up, ahead, (last * first.conjugate()).as_dquat() * ahead).as_quat() * first
+    }
+
+    /// Of a joint that travels, only the part of `gap` that is up or down.
+    fn without_travel(&self, joint: Joint, gap: Vec3) -> Vec3 {
+        let parent = self.first.parent(joint).matrix.matrix3;
+        let travel = (parent * gap.as_dvec3()).reject_from_normalized(self.up);
+        let travels = self.root == Some(joint) || travel.length() > TRAVELLING * self.size;
+        Some(gap - (parent.inverse() * travel).as_vec3()).filter(|gap| travels && gap.is_finite()).unwrap_or(gap)
+    }
+}
