@@ -81,5 +81,6 @@ fn clips_alone_make_a_file_to_pass_to_with() {
     let workspace = workspace();
     workspace.json("convert hero.anim wave.anim --clip Wave --without-meshes");
     assert_eq!(workspace.json("info wave.anim")["meshes"], 0);
-    assert_eq!(workspace.json("info hero.anim --with wave.anim --close-seams")["clips"][4]["name"], "wave");
+    let report = workspace.json("info hero.anim --with wave.anim --close-seams");
+    assert_eq!(report["clips"].as_array().unwrap().last().unwrap()["name"], "wave");
 }

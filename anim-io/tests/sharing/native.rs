@@ -191,8 +191,3 @@ fn a_crafted_file_with_a_right_checksum_is_refused_or_safe_to_play() {
         Ok(model)
     });
 }
-
-#[test]
-fn zz_write() {
-    std::fs::write("tests/sharing/lamp.v1.anim", encode(&lamp())).unwrap();
-}

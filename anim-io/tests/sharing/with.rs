@@ -52,8 +52,10 @@ fn clips_whose_names_collide_are_named_after_their_files() {
     ];
     let model =
         files.iter().fold(Loader::default(), Loader::with).load(folder.write("hero.anim", encode(&hero))).unwrap();
-    assert_eq!(names(model.clips()), ["Idle", "Walk", "Run", "Wave", "jog", "jog/2", "Start", "pack/Run"]);
-    assert!(Arc::ptr_eq(model.clip_set().after(&model.clips()[6]).unwrap().unwrap(), &model.clips()[7]));
+    let (own, added) = model.clips().split_at(hero.clips().len());
+    assert_eq!(names(own), names(hero.clips()));
+    assert_eq!(names(added), ["jog", "jog/2", "Start", "pack/Run"]);
+    assert!(Arc::ptr_eq(model.clip_set().after(&added[2]).unwrap().unwrap(), &added[3]));
 }
 
 #[test]
