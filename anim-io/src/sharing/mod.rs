@@ -185,10 +185,8 @@ fn describe(unbound: &[&UnboundTrack]) -> Vec<String> {
         by_name.entry(&track.name).or_default().insert(track.property_name());
     }
     let line = |(name, properties): (_, BTreeSet<_>)| {
-        format!(
-            "nothing in the model matches `{name}`, so its {} did not bind",
-            Vec::from_iter(properties).join(" and ")
-        )
+        let listed = Vec::from_iter(properties).join(", ");
+        format!("nothing in the model matches `{name}`, so these tracks did not bind: {listed}")
     };
     by_name.into_iter().map(line).collect()
 }

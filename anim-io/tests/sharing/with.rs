@@ -26,7 +26,7 @@ fn what_does_not_bind_is_reported_or_renamed_and_a_file_of_strangers_is_refused(
     let model = Loader::default().with(&wave).load(&hero).unwrap();
     assert_eq!(
         model.warnings(),
-        [format!("{}: nothing in the model matches `Elbow`, so its rotation did not bind", wave.display())]
+        [format!("{}: nothing in the model matches `Elbow`, so these tracks did not bind: rotation", wave.display())]
     );
     assert!(Loader::default().with(&wave).rename("Elbow", "Forearm").load(&hero).unwrap().warnings().is_empty());
 
