@@ -29,6 +29,7 @@ impl Joint {
 
 /// A named number that is animated and blended along with the joints, such as a morph weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Curve(pub(crate) u16);
 
 impl Curve {

@@ -142,6 +142,18 @@ impl<T> Crossfade<T> {
         self.sources.iter_mut().for_each(|source| source.base = (f32::from(source.base) / total).into());
     }
 
+    /// Of the sources that no fade is raising, gives the weight of each to the first that `is_same` as it.
+    pub(crate) fn merge(&mut self, is_same: impl Fn(&T, &T) -> bool) {
+        for index in (1..self.sources.len()).rev() {
+            let (earlier, source) = (&self.sources[..index], &self.sources[index]);
+            let heir = earlier.iter().position(|other| is_same(&other.item, &source.item));
+            if let Some(heir) = heir.filter(|_| self.fades.iter().all(|fade| fade.target != source.id)) {
+                let weight = f32::from(self.sources.remove(index).base);
+                self.sources[heir].base = (f32::from(self.sources[heir].base) + weight).into();
+            }
+        }
+    }
+
     /// Moves the fades on. Those that end stay until it is [settled](Self::settle).
     #[inline]
     pub(crate) fn advance(&mut self, step: Ticks) {

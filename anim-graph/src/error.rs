@@ -1,5 +1,5 @@
 use anim_core::{
-    ClipError, Joint, Keyable, MaskError, NameError, PoseKind, Skeleton, SkinError, Ticks, TimeError, Transform,
+    ClipError, Curve, Joint, Keyable, MaskError, NameError, PoseKind, Skeleton, SkinError, Ticks, TimeError, Transform,
 };
 
 use crate::Graph;
@@ -84,6 +84,8 @@ pub enum WiringError {
     ForeignInput { input: usize },
     #[error("its {asset} is for another skeleton")]
     ForeignAsset { asset: &'static str },
+    #[error("its saved {part} cannot be right")]
+    Damaged { part: &'static str },
     #[error("it names joint {joint}, but that skeleton has only {count}")]
     MissingJoint { joint: usize, count: usize },
     #[error("input {input} gives {} pose, where {} one belongs", describe(*.found), describe(*.expected))]
@@ -121,6 +123,14 @@ pub enum ParameterError {
 pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {
     let (joint, count) = (joint.index(), skeleton.joints().len());
     if joint < count { Ok(()) } else { Err(GraphError::UnknownJoint { joint, count }) }
+}
+
+pub(crate) fn check_curve(skeleton: &Skeleton, curve: Curve, value: f32) -> Result<(), GraphError> {
+    match skeleton.curves().len() {
+        count if curve.index() >= count => Err(GraphError::UnknownCurve { curve: curve.index(), count }),
+        _ if value.is_finite() => Ok(()),
+        _ => Err(GraphError::NotFinite { name: skeleton.curve_name(curve).into() }),
+    }
 }
 
 /// `transform` with its rotation normalised, if it is fit to be given to `joint`.

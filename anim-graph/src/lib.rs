@@ -34,7 +34,7 @@ pub use anim_core::*;
 
 pub use controller::{Clocked, Controller, Duplicate, Inputs, Signature, Unwired};
 pub use controllers::{
-    AverageLayer, BlendController, BlendSpaceController, ClipChoice, FadeController, FadeOptions,
+    AverageLayer, BlendController, BlendSpaceController, ClipChoice, CurveController, FadeController, FadeOptions,
     InterpolatorController, Layer, LayerController, LayerMode, MaskController, NodeTransformController,
     OverloadedNodeController, Override, OverrideController, PoseController, ReferenceController, Request, Scene,
     SceneNode, SelectorController, SkinController, Space, StateMachineController, TimelineController,

@@ -5,6 +5,7 @@ mod blend_spaces;
 mod captures;
 mod crowds;
 mod ik;
+mod playback;
 mod queries;
 mod scenes;
 mod values;
@@ -21,6 +22,7 @@ fn main() -> anyhow::Result<()> {
     let mut criterion = brief.sample_size(20).configure_from_args();
     let character = Subject::character()?;
     crowds::run(&mut criterion, &character)?;
+    playback::run(&mut criterion, &character)?;
     queries::run(&mut criterion, &character)?;
     ik::run(&mut criterion, &character)?;
     wiring::run(&mut criterion, &character)?;

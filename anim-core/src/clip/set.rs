@@ -4,15 +4,18 @@ use std::sync::{Arc, OnceLock};
 use crate::id::Fingerprint;
 use crate::{Clip, ClipError, ContentId, NameError, PoseKind, Skeleton, Ticks, name};
 
+type Baked = Result<Arc<Clip>, ClipError>;
+
 /// Clips of one skeleton that can follow one another: every [`next`](crate::ClipSettings::next) names one of them.
 #[derive(Debug)]
 pub struct ClipSet {
     id: ContentId,
     skeleton: Arc<Skeleton>,
     clips: Box<[Arc<Clip>]>,
-    /// Positions in `clips`, sorted by their plain names.
+    /// Positions in `clips`, sorted by their names, and by their plain names.
     by_name: Box<[usize]>,
-    additive: Box<[OnceLock<Result<Arc<Clip>, ClipError>>]>,
+    by_plain_name: Box<[usize]>,
+    additive: Box<[OnceLock<Baked>]>,
 }
 
 impl ClipSet {
@@ -28,10 +31,18 @@ impl ClipSet {
             fingerprint.id(clip.id());
         }
         let mut by_name: Box<[_]> = (0..clips.len()).collect();
-        by_name.sort_by(|&a, &b| plain(clips[a].name()).cmp(plain(clips[b].name())));
+        by_name.sort_by_key(|&index| clips[index].name());
+        let mut by_plain_name = by_name.clone();
+        by_plain_name.sort_by(|&a, &b| plain(clips[a].name()).cmp(plain(clips[b].name())));
         let additive = clips.iter().map(|_| OnceLock::new()).collect();
-        let set =
-            Self { id: fingerprint.id(skeleton.id()).finish(), skeleton: skeleton.clone(), clips, by_name, additive };
+        let set = Self {
+            id: fingerprint.id(skeleton.id()).finish(),
+            skeleton: skeleton.clone(),
+            clips,
+            by_name,
+            by_plain_name,
+            additive,
+        };
         set.check_successions()?;
         Ok(Arc::new(set))
     }
@@ -54,7 +65,8 @@ impl ClipSet {
 
     /// The only clip with exactly this name.
     pub fn clip(&self, name: &str) -> Result<&Arc<Clip>, NameError> {
-        let mut exact = self.alike(name).iter().map(|&index| &self.clips[index]).filter(|clip| clip.name() == name);
+        let from = &self.by_name[self.by_name.partition_point(|&index| self.clips[index].name() < name)..];
+        let mut exact = from.iter().map(|&index| &self.clips[index]).take_while(|clip| clip.name() == name);
         match (exact.next(), exact.count()) {
             (Some(clip), 0) => Ok(clip),
             (Some(_), others) => Err(NameError::Repeated { kind: "clip", name: name.into(), count: others + 1 }),
@@ -89,7 +101,7 @@ impl ClipSet {
     /// The clips whose names differ from `name` only in case, spaces and punctuation.
     fn alike(&self, name: &str) -> &[usize] {
         let order = |index: &usize| plain(self.clips[*index].name()).cmp(plain(name));
-        let from = &self.by_name[self.by_name.partition_point(|index| order(index).is_lt())..];
+        let from = &self.by_plain_name[self.by_plain_name.partition_point(|index| order(index).is_lt())..];
         &from[..from.partition_point(|index| order(index).is_eq())]
     }
 

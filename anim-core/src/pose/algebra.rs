@@ -7,6 +7,11 @@ use crate::{Curve, Joint, Kernels, Mask, Pose, Skeleton, Transform};
 /// A scale below this has no reciprocal.
 pub(crate) const LEAST_SCALE: f32 = 1e-6;
 
+/// NaN is 0.
+fn clamped(weight: f32, most: f32) -> f32 {
+    if weight > 0.0 { weight.min(most) } else { 0.0 }
+}
+
 /// # Panics
 /// Each of these panics if the poses and the mask are not all for one skeleton.
 impl Pose {
@@ -31,14 +36,14 @@ impl Pose {
     /// Moves towards `other` by `weight`, clamped between 0 and 1. Rotations take the shorter arc.
     #[doc(alias = "lerpBuffer")]
     pub fn lerp(&mut self, other: &Self, weight: f32, mask: Option<&Mask>) {
-        Kernels::detect().blend(self, other, weight.max(0.0).min(1.0), mask);
+        Kernels::detect().blend(self, other, clamped(weight, 1.0), mask);
     }
 
     /// Applies `other` as a difference, by `weight`, clamped between 0 and 255: its rotations go after these, its
     /// translations and curves are added, and its scales multiply.
     #[doc(alias = "mulBuffer")]
     pub fn multiply(&mut self, other: &Self, weight: f32, mask: Option<&Mask>) {
-        Kernels::detect().add(self, other, weight.max(0.0).min(255.0), mask);
+        Kernels::detect().add(self, other, clamped(weight, 255.0), mask);
     }
 
     /// Becomes what undoes it in [`multiply`](Self::multiply), wherever the mask is above 0. A scale of 0 becomes 1.

@@ -40,12 +40,32 @@ impl Skin {
             for ((bounds, reach), slot) in extents[part.slots()].iter_mut().zip(part.mesh.slot_extents()) {
                 (*bounds, *reach) = (bounds.union(slot.bounds), reach.max(slot.morphs));
             }
-            if let own @ Range { start, end } = part.morphs()
-                && start < end
-            {
-                morphs = Some(morphs.map_or(own, |others| others.start.min(start)..others.end.max(end)));
-            }
+            morphs = morphs.into_iter().chain(Some(part.morphs()).filter(|own| !own.is_empty())).reduce(spanning);
         }
+        Ok(self.with_cover(&extents, morphs.unwrap_or_default(), worn))
+    }
+
+    /// This skin, covering what `other` does with the same slots. `curve` says which of this skeleton's curves stands
+    /// for one of the other's; a morph with none stays at rest.
+    pub(super) fn covering_as(&self, other: &Self, curve: impl Fn(usize) -> Option<usize>) -> Arc<Self> {
+        let mut extents = vec![(Bounds::EMPTY, MorphReach::default()); self.joints.len()];
+        let theirs = other.cover.as_ref().map_or(0..0, |cover| cover.morphs.clone());
+        let frozen = theirs.clone().filter(|&index| curve(index).is_none());
+        let frozen = Weights::of(&frozen.map(|index| other.skeleton.rest().curves()[index]).collect::<Vec<_>>());
+        for &SlotCover { slot, center, half_extents, morphs } in other.cover.iter().flat_map(|cover| &cover.slots) {
+            let half = half_extents + morphs.at(frozen);
+            // Targets that share a name come to share a curve.
+            let morphs = MorphReach { one_target: morphs.all_targets, ..morphs };
+            extents[slot] = (Bounds { min: center - half, max: center + half }, morphs);
+        }
+        let ours = theirs.filter_map(curve).map(|index| index..index + 1).reduce(spanning);
+        // The other skin's ID stands for all its meshes.
+        let worn = vec![Worn { mesh: other.id, first_slot: 0, first_morph: 0 }];
+        self.with_cover(&extents, ours.unwrap_or_default(), worn)
+    }
+
+    /// `extents` has each slot's box, and what morph weights of 1 can add to it.
+    fn with_cover(&self, extents: &[(Bounds, MorphReach)], morphs: Range<usize>, worn: Vec<Worn>) -> Arc<Self> {
         let filled = || extents.iter().enumerate().filter(|(_, (bounds, _))| !bounds.is_empty());
         let slots: Vec<_> = filled()
             .map(|(slot, &(bounds, morphs))| SlotCover {
@@ -59,8 +79,8 @@ impl Skin {
             let inverse_bind = &self.inverse_binds[slot];
             (self.joints[slot], bounds.radius_after(inverse_bind), morphs.scaled(inverse_bind.stretch_bound()))
         }));
-        let cover = (!slots.is_empty()).then(|| Cover { slots, morphs: morphs.unwrap_or_default(), reach });
-        Ok(Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, worn))
+        let cover = (!slots.is_empty()).then_some(Cover { slots, morphs, reach });
+        Self::assemble(&self.skeleton, self.joints.clone(), self.inverse_binds.clone(), cover, worn)
     }
 
     /// Whether it [covers](Self::covering) any vertices.
@@ -89,4 +109,8 @@ impl Skin {
         }
         Bounds { min: min.into(), max: max.into() }
     }
+}
+
+fn spanning(a: Range<usize>, b: Range<usize>) -> Range<usize> {
+    a.start.min(b.start)..a.end.max(b.end)
 }

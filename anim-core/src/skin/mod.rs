@@ -1,3 +1,4 @@
+mod clothes;
 mod cover;
 mod stored;
 
@@ -21,6 +22,8 @@ pub enum SkinError {
     Shortfall { node: String, kind: &'static str, needed: usize, available: usize },
     #[error("the inverse bind matrix of joint `{name}` is not finite")]
     BadMatrix { name: String },
+    #[error("the garment and the body have no joint name in common")]
+    NoCommonJoint,
 }
 
 /// How a mesh's palette is made from a skeleton: which joint fills each *slot*, and that slot's inverse bind matrix.

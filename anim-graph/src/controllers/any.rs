@@ -111,6 +111,7 @@ any_controller! {
     Selector(SelectorController),
     StateMachine(StateMachineController),
     BlendSpace(BlendSpaceController),
+    Curve(CurveController),
 }
 
 impl AnyController {
@@ -122,6 +123,16 @@ impl AnyController {
     #[inline]
     pub(crate) fn downcast_mut<C: Controller>(&mut self) -> Option<&mut C> {
         each!(self, inner => (inner as &mut dyn Any).downcast_mut(), boxed => (&mut **boxed as &mut dyn Any).downcast_mut())
+    }
+
+    /// The clip whose pose it gives, if that is all that it does.
+    #[inline(always)]
+    pub(crate) fn lone_clip(&self) -> Option<&InterpolatorController> {
+        match self {
+            Self::Interpolator(clip) => Some(clip),
+            Self::Fade(fade) => (fade.0.mix.sources.len() == 1).then(|| &fade.0.mix.sources[0].item),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_always_output(&self) -> bool {

@@ -64,6 +64,11 @@ impl InterpolatorController {
         self.transport.glide(&*self.clip, step)
     }
 
+    #[inline(never)]
+    fn run(&mut self, step: &mut Step<'_>) {
+        self.transport.advance(&*self.clip, step);
+    }
+
     #[inline]
     pub(crate) fn may_glide(&self) -> bool {
         self.transport.may_glide(&*self.clip)
@@ -119,9 +124,15 @@ impl Controller for InterpolatorController {
         (self.clip.id(), self.transport).hash(&mut hasher);
     }
 
-    #[inline(never)]
+    #[inline]
     fn advance(&mut self, step: &mut Step<'_>) {
-        self.transport.advance(&*self.clip, step);
+        // When one clip's event makes a graph walk, most of its others still meet nothing.
+        let is_plain = self.clip.cues().is_empty() && !step.wants_motion() && step.duration() > Ticks::ZERO;
+        match is_plain.then(|| self.glide(step.duration())).flatten() {
+            Some(true) => step.mark_changed(),
+            Some(false) => {}
+            None => self.run(step),
+        }
     }
 
     fn time_to_next_event(&self) -> Option<Ticks> {

@@ -1,6 +1,7 @@
 mod any;
 mod blend;
 mod blend_space;
+mod curve;
 mod fade;
 mod ik;
 mod interpolator;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 pub(crate) use any::AnyController;
 pub use blend::BlendController;
 pub use blend_space::BlendSpaceController;
+pub use curve::CurveController;
 pub use fade::{ClipChoice, FadeController, FadeOptions, Request};
 pub use ik::{ChainController, FeetController, LookAtController, Target, TwoBoneController};
 pub use interpolator::InterpolatorController;

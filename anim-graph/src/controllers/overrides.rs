@@ -31,6 +31,7 @@ pub struct Override {
     space: Space,
     transform: Transform,
     weight: Clamped<1>,
+    channels: Channels,
     takes_children: bool,
 }
 
@@ -38,13 +39,18 @@ impl Override {
     /// Puts the joint at `transform`, and takes its children along.
     #[doc(alias("setBoneChildsTransform", "setWorldBoneChildsTransform", "setFrameBoneTransform"))]
     pub fn new(space: Space, transform: Transform) -> Self {
-        Self { space, transform, weight: 1.0.into(), takes_children: true }
+        Self { space, transform, weight: 1.0.into(), channels: Channels::all(), takes_children: true }
     }
 
     /// Leaves the joint's children where they are in model space.
     #[doc(alias("setBoneTransform", "setWorldBoneTransform"))]
     pub fn without_children(self) -> Self {
         Self { takes_children: false, ..self }
+    }
+
+    /// Sets only these properties. A ragdoll leaves out scale, which physics knows nothing of.
+    pub fn only(self, channels: Channels) -> Self {
+        Self { channels, ..self }
     }
 
     /// Moves the joint only this share of the way, from 0 to 1.
@@ -130,7 +136,7 @@ impl OverrideController {
 
 impl PoseModifier for Overrides {
     fn modify(&self, pose: &mut PoseEditor<'_>) {
-        for &(joint, Override { space, transform, weight, takes_children }) in &self.joints {
+        for &(joint, Override { space, transform, weight, channels, takes_children }) in &self.joints {
             let target = match space {
                 Space::Local => Some(transform),
                 Space::Model => pose.local_for(joint, &transform.to_matrix()),
@@ -138,6 +144,12 @@ impl PoseModifier for Overrides {
             };
             let (old, weight) = (pose.local(joint), f32::from(weight));
             let Some(target) = target.filter(|_| weight > 0.0) else { continue };
+            let source = |channel| if channels.contains(channel) { &target } else { &old };
+            let target = Transform {
+                translation: source(Channels::TRANSLATION).translation,
+                rotation: source(Channels::ROTATION).rotation,
+                scale: source(Channels::SCALE).scale,
+            };
             let new = if weight < 1.0 { old.lerp(&target, weight) } else { target };
             pose.set_local(joint, new);
             let Some(back) = (!takes_children).then(|| new.to_matrix().inverse()).flatten() else { continue };
@@ -181,9 +193,9 @@ impl Controller for OverrideController {
 
     fn hash_state(&self, mut hasher: &mut dyn Hasher) {
         (self.0.world_to_model.map(|row| row.map(f32::to_bits)), self.0.weight).hash(&mut hasher);
-        for (joint, Override { space, transform, weight, takes_children }) in &self.0.joints {
+        for (joint, Override { space, transform, weight, channels, takes_children }) in &self.0.joints {
             let rows = transform.to_matrix().0.map(|row| row.map(f32::to_bits));
-            (joint, space, rows, weight, takes_children).hash(&mut hasher);
+            (joint, space, rows, weight, channels, takes_children).hash(&mut hasher);
         }
     }
 
@@ -192,6 +204,6 @@ impl Controller for OverrideController {
     }
 
     fn channels(&self, input: Channels) -> Channels {
-        if self.0.joints.is_empty() { input } else { input | Channels::all().difference(Channels::CURVES) }
+        input | self.0.joints.iter().map(|(_, to)| to.channels.difference(Channels::CURVES)).collect()
     }
 }

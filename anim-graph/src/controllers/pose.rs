@@ -4,7 +4,7 @@ use std::sync::Arc;
 use anim_core::{Channels, Curve, Joint, Pose, PoseKind, Skeleton, Transform};
 
 use crate::controller::Permit;
-use crate::error::checked_local;
+use crate::error::{check_curve, checked_local};
 use crate::{Controller, Duplicate, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Gives a pose that the game sets, such as a ragdoll's.
@@ -73,22 +73,16 @@ impl PoseController {
         }
         let checked = |joint| checked_local(&self.skeleton, joint, pose.local(joint));
         self.skeleton.joints().try_for_each(|joint| checked(joint).map(drop))?;
-        if let Some(curve) = self.skeleton.curves().find(|curve| !pose.curves()[curve.index()].is_finite()) {
-            return Err(GraphError::NotFinite { name: self.skeleton.curve_name(curve).into() });
-        }
+        self.skeleton
+            .curves()
+            .try_for_each(|curve| check_curve(&self.skeleton, curve, pose.curves()[curve.index()]))?;
         self.pose.curves_mut().copy_from_slice(pose.curves());
         self.skeleton.joints().try_for_each(|joint| checked(joint).map(|local| self.pose.set_local(joint, local)))
     }
 
     /// Sets a curve's value.
     pub fn set_curve(&mut self, curve: Curve, value: f32) -> Result<(), GraphError> {
-        let unknown = GraphError::UnknownCurve { curve: curve.index(), count: self.skeleton.curves().len() };
-        let held = self.pose.curves_mut().get_mut(curve.index()).ok_or(unknown)?;
-        if !value.is_finite() {
-            return Err(GraphError::NotFinite { name: self.skeleton.curve_name(curve).into() });
-        }
-        *held = value;
-        Ok(())
+        check_curve(&self.skeleton, curve, value).map(|()| self.pose.curves_mut()[curve.index()] = value)
     }
 
     /// Chooses which properties of its pose it gives: at first, all. The others are at rest.

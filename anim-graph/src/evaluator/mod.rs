@@ -155,7 +155,8 @@ impl Evaluator {
     }
 
     /// The palette of a pose that the caller has kept.
-    pub(crate) fn palette_of(&mut self, skin: &Skin, pose: &Pose, out: &mut [JointMatrix]) {
+    pub(crate) fn palette_of(&mut self, skin: &Skin, pose: &Pose, out: &mut Vec<JointMatrix>) {
+        out.resize(skin.joints().len(), JointMatrix::IDENTITY);
         self.work.machine.kernels.palette(skin, pose, &mut self.work.scratch, out);
     }
 

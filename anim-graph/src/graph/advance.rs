@@ -90,7 +90,8 @@ struct Advancing<'a> {
     nodes: &'a mut Nodes,
     step: Step<'a>,
     ends_step: bool,
-    running: Running,
+    running: &'a mut Running,
+    may_glide: bool,
 }
 
 impl Walk for Advancing<'_> {
@@ -101,7 +102,7 @@ impl Walk for Advancing<'_> {
 
     #[inline(always)]
     fn visit(&mut self, key: NodeKey, weight: f32) {
-        self.running.note(key, &self.nodes[key]);
+        self.may_glide = self.may_glide && self.running.note(key, &self.nodes[key]);
         let (Node { controller, info, .. }, step) = (&mut self.nodes[key], &mut self.step);
         (step.controller, step.serial, step.weight) = (Handle::new(key, info.stamp), info.serial, weight);
         controller.advance(step);
@@ -251,12 +252,12 @@ impl Graph {
             open: &mut self.open_ranges,
         };
         let roots = if root.is_some() { root.as_slice() } else { &self.outputs };
-        let mut walk =
-            Advancing { nodes: &mut self.nodes, step, ends_step: span.end == span.whole, running: Running::empty() };
+        // A walk that is partial, or that opens no ranges because no time passes, says nothing of the next step.
+        let (may_glide, ends_step) = (root.is_none() && span.start != span.whole, span.end == span.whole);
+        self.running.forget();
+        let mut walk = Advancing { nodes: &mut self.nodes, step, ends_step, running: &mut self.running, may_glide };
         walk.start(roots, &mut timekeeper.waiting);
-        self.running = walk.running;
-        // A walk that was partial, or that opened no ranges because no time passed, says nothing of the next step.
-        if root.is_some() || span.start == span.whole {
+        if !walk.may_glide {
             self.running.forget();
         }
         self.is_clean &= !is_changed;

@@ -4,42 +4,52 @@
 //! step that meets no event moves just those clocks.
 
 use anim_core::Ticks;
+use smallvec::SmallVec;
 
 use super::Node;
 use crate::Graph;
 use crate::controllers::AnyController;
 use crate::handle::{NodeKey, ShortKey};
 
-const CAPACITY: usize = 5;
-
-/// The running controllers that play clips, if they are few and nothing else that runs needs time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Running {
-    keys: [ShortKey; CAPACITY],
-    count: Option<u8>,
-}
+/// The running controllers that play clips. It is empty if they are not known, or anything else that runs needs time.
+#[derive(Debug, Default)]
+pub(super) struct Running(SmallVec<[ShortKey; 4]>);
 
 impl Running {
-    /// For a walk to fill in.
-    pub(super) fn empty() -> Self {
-        Self { count: Some(0), ..Self::default() }
-    }
-
     #[inline]
     pub(super) fn forget(&mut self) {
-        self.count = None;
+        self.0.clear();
     }
 
+    /// Adds a node that a walk has reached, and says whether it can glide.
     #[inline]
-    pub(super) fn note(&mut self, key: NodeKey, node: &Node) {
-        self.count = self.count.filter(|_| !node.info.reports_updates).and_then(|count| match node.controller {
-            AnyController::Interpolator(ref clip) if !clip.may_glide() => None,
+    pub(super) fn note(&mut self, key: NodeKey, node: &Node) -> bool {
+        match node.controller {
+            _ if node.info.reports_updates => false,
+            AnyController::Interpolator(ref clip) if !clip.may_glide() => false,
             AnyController::Interpolator(_) | AnyController::Fade(_) => {
-                *self.keys.get_mut(usize::from(count))? = ShortKey::new(key)?;
-                Some(count + 1)
+                ShortKey::new(key).map(|key| self.0.push(key)).is_some()
             }
-            _ => node.controller.is_timeless().then_some(count),
-        });
+            _ => node.controller.is_timeless(),
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        super::spilled_bytes(&self.0)
+    }
+}
+
+impl Clone for Running {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+
+    /// It never allocates: the next walk finds out whatever does not fit.
+    fn clone_from(&mut self, source: &Self) {
+        self.forget();
+        if source.0.len() <= self.0.capacity() {
+            self.0.extend_from_slice(&source.0);
+        }
     }
 }
 
@@ -47,9 +57,8 @@ impl Graph {
     /// Advances by `step`, which is not zero, if that needs no walk. Otherwise the clocks are as they were.
     #[inline(always)]
     pub(super) fn glide(&mut self, step: Ticks) -> bool {
-        let Some(count) = self.running.count else { return false };
-        let mut has_moved = false;
-        for (place, &key) in self.running.keys.iter().enumerate().take(count.into()) {
+        let (keys, mut has_moved) = (&self.running.0[..], false);
+        for (place, &key) in keys.iter().enumerate() {
             let moved = match &mut self.nodes[key.get()].controller {
                 AnyController::Interpolator(clip) => clip.glide(step),
                 AnyController::Fade(fade) => fade.0.glide(step),
@@ -62,12 +71,12 @@ impl Graph {
             has_moved |= moved;
         }
         self.is_clean &= !has_moved;
-        true
+        !keys.is_empty()
     }
 
     #[cold]
     fn unglide(&mut self, count: usize, step: Ticks) {
-        for key in &self.running.keys[..count] {
+        for key in &self.running.0[..count] {
             match &mut self.nodes[key.get()].controller {
                 AnyController::Interpolator(clip) => clip.transport.unglide(step),
                 AnyController::Fade(fade) => fade.0.unglide(step),

@@ -174,7 +174,7 @@ impl Clone for Graph {
             names: self.names.clone(),
             direction: self.direction.clone(),
             is_clean: false,
-            running: self.running,
+            running: self.running.clone(),
             timekeeper: None,
             ..*self
         }
@@ -192,7 +192,7 @@ impl Clone for Graph {
             (mine, theirs) => mine.clone_from(theirs),
         }
         (self.skins_key, self.last_serial, self.is_clean) = (source.skins_key, source.last_serial, false);
-        self.running = source.running;
+        self.running.clone_from(&source.running);
         if let Some(timekeeper) = &mut self.timekeeper {
             timekeeper.events.clear();
         }

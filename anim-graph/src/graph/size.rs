@@ -16,6 +16,7 @@ impl Graph {
             + self.nodes.values().map(|node| spilled_bytes(&node.inputs) + node.controller.heap_bytes()).sum::<usize>()
             + self.direction_bytes()
             + spilled_bytes(&self.outputs)
+            + self.running.heap_bytes()
             + self.open_ranges.capacity() * size_of::<OpenRange>()
     }
 }

@@ -5,7 +5,6 @@ use anim_core::PoseKind;
 pub use op::{Op, SlotIndex};
 pub use recorder::Recorder;
 
-use crate::controllers::AnyController;
 use crate::graph::Nodes;
 use crate::handle::NodeKey;
 use crate::{AnyHandle, Controller, Graph, GraphError};
@@ -90,9 +89,9 @@ impl<'a> Plan<'a> {
         }
         let mut recorder = Recorder { plan: self, nodes, inputs: &node.inputs };
         // Half of any graph is clips, and they are worth sparing a call.
-        match &node.controller {
-            AnyController::Interpolator(clip) => clip.record(&mut recorder),
-            other => other.record(&mut recorder),
+        match node.controller.lone_clip() {
+            Some(clip) => clip.record(&mut recorder),
+            None => node.controller.record(&mut recorder),
         }
     }
 

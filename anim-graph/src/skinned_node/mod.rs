@@ -1,10 +1,11 @@
 mod playing;
+mod posing;
 
 use std::sync::Arc;
 
 use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin, Socket};
 
-use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, SkinController};
+use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, OverrideController, SkinController};
 
 /// The simple way to run one character: a graph, its skin, and results that are worked out when first asked for and
 /// kept until something changes.
@@ -17,6 +18,8 @@ pub struct SkinnedNode {
     pose: Pose,
     palette: Vec<JointMatrix>,
     is_evaluated: bool,
+    /// Room for the palette of any other skin.
+    other_palette: Vec<JointMatrix>,
     /// The palettes and curves of all its graph's skins, unless they are out of date.
     all_skins: (Vec<JointMatrix>, Vec<f32>),
     are_all_evaluated: bool,
@@ -32,18 +35,23 @@ impl SkinnedNode {
     /// Takes a graph that has its skin controller already, such as one that was saved.
     pub fn around(graph: Graph, output: Handle<SkinController>) -> Result<Self, GraphError> {
         graph.get(output)?;
-        let (evaluator, pose, palette, all_skins) = Default::default();
-        Ok(Self {
+        Ok(Self::unevaluated(graph, output, JointMatrix::IDENTITY))
+    }
+
+    fn unevaluated(graph: Graph, output: Handle<SkinController>, world: JointMatrix) -> Self {
+        let (evaluator, pose, palette, other_palette, all_skins) = Default::default();
+        Self {
             graph,
             output,
-            world: JointMatrix::IDENTITY,
+            world,
+            other_palette,
             evaluator,
             pose,
             palette,
             all_skins,
             are_all_evaluated: false,
             is_evaluated: false,
-        })
+        }
     }
 
     /// Its graph.
@@ -91,9 +99,13 @@ impl SkinnedNode {
         self.world
     }
 
-    /// Places the character in the world. Its palette stays in model space.
+    /// Places the character in the world. Its palette stays in model space, and any
+    /// [overrides](Self::overrides_mut) in world space stay where they are.
     pub fn set_world(&mut self, world: JointMatrix) {
-        self.world = world;
+        if std::mem::replace(&mut self.world, world) != world && self.find::<OverrideController>().is_ok() {
+            // With a matrix that has no inverse, they keep the last that had one.
+            _ = self.overrides_mut();
+        }
     }
 
     /// Evaluates now if anything has changed, so that the caller chooses where in a frame that cost falls.
@@ -102,7 +114,6 @@ impl SkinnedNode {
         if !self.is_evaluated {
             let skin = self.graph.get(self.output)?.skin();
             self.pose.clone_from(self.evaluator.pose(&self.graph, self.output)?);
-            self.palette.resize(skin.joints().len(), JointMatrix::IDENTITY);
             self.evaluator.palette_of(skin, &self.pose, &mut self.palette);
             self.is_evaluated = true;
         }
@@ -156,15 +167,25 @@ impl SkinnedNode {
         Ok(self.world * self.socket_model(socket)?)
     }
 
-    /// A box in model space around its vertices: the tight one if it is evaluated, and the cheap one otherwise.
+    /// A box in model space around its vertices and those that it [wears](Self::wear): the tight one if it is evaluated,
+    /// and the cheap one otherwise.
     #[doc(alias = "extents")]
     pub fn bounds(&mut self) -> Result<Bounds, GraphError> {
         let skin = self.graph.get(self.output)?.skin();
-        if self.is_current() && skin.has_bounds() {
-            Ok(skin.bounds(&self.palette, self.pose.curves()))
-        } else {
-            self.evaluator.skin_bounds(&self.graph, self.output, skin)
-        }
+        let is_current = self.is_current();
+        let own = match is_current && skin.has_bounds() {
+            true => skin.bounds(&self.palette, self.pose.curves()),
+            false => self.evaluator.skin_bounds(&self.graph, self.output, skin)?,
+        };
+        let is_worn = |&(key, _): &(_, _)| self.graph.nodes()[key].inputs[0] == self.output.key;
+        self.graph.skin_nodes().filter(is_worn).filter(|(_, skin)| skin.has_bounds()).try_fold(own, |all, (_, skin)| {
+            Ok(all.union(if is_current {
+                self.evaluator.palette_of(skin, &self.pose, &mut self.other_palette);
+                skin.bounds(&self.other_palette, self.pose.curves())
+            } else {
+                self.evaluator.skin_bounds(&self.graph, self.output, skin)?
+            }))
+        })
     }
 
     /// Its [`bounds`](Self::bounds) in world space.
@@ -186,17 +207,7 @@ impl SkinnedNode {
 
 impl Clone for SkinnedNode {
     fn clone(&self) -> Self {
-        let (evaluator, pose, palette, all_skins) = Default::default();
-        Self {
-            graph: self.graph.clone(),
-            evaluator,
-            pose,
-            palette,
-            all_skins,
-            are_all_evaluated: false,
-            is_evaluated: false,
-            ..*self
-        }
+        Self::unevaluated(self.graph.clone(), self.output, self.world)
     }
 
     fn clone_from(&mut self, source: &Self) {

@@ -21,10 +21,9 @@ impl SkinnedNode {
         let layers = graph.add(LayerController::new(fader, []))?;
         let first = model.skins().first().map_or_else(|| Skin::at_rest(model.skeleton()), |skin| Ok(skin.clone()))?;
         let output = graph.add(SkinController::new(layers, &first))?;
-        for skin in model.skins().iter().skip(1) {
-            graph.add(SkinController::new(layers, skin))?;
-        }
-        Self::around(graph, output)
+        let mut node = Self::around(graph, output)?;
+        model.skins().iter().skip(1).try_for_each(|skin| node.wear(skin).map(drop))?;
+        Ok(node)
     }
 
     /// See [`FadeController::play`].
@@ -62,7 +61,7 @@ impl SkinnedNode {
     pub fn add_layer(&mut self, clip: &(impl ClipChoice + ?Sized)) -> Result<(), GraphError> {
         let clips = self.fader()?.clips();
         let clip = clips.additive(clip.choose(clips)?)?;
-        self.put_layer(&clip, |player| Layer::additive(player))
+        self.put_layer(&clip, Layer::additive)
     }
 
     /// Plays a clip in place of all else on the joints of a [mask pattern](Mask::from_pattern), such as `*chest`.
@@ -115,7 +114,7 @@ impl SkinnedNode {
     }
 
     /// The first controller of type `C` on the way down from the output through first inputs.
-    fn find<C: Controller>(&self) -> Result<Handle<C>, GraphError> {
+    pub(super) fn find<C: Controller>(&self) -> Result<Handle<C>, GraphError> {
         let nodes = self.graph.nodes();
         let mut spine =
             std::iter::successors(Some(self.graph.key(self.output.any())?), |&key| nodes[key].inputs.first().copied());

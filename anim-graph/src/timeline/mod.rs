@@ -151,7 +151,7 @@ fn check(track: &TimelineTrack, skeleton: ContentId) -> Result<(), String> {
         Err("its clip is for another skeleton than the first track's".into())
     } else if !(1e-6..=1e6).contains(&track.speed.abs()) {
         Err(format!("its speed of {} must be between 1e-6 and 1e6, forwards or backwards", track.speed))
-    } else if track.end.is_some_and(|end| end <= track.start) {
+    } else if track.end() < track.start || (track.end == Some(track.start) && track.clip.duration() > Ticks::ZERO) {
         Err(format!("it must end after its start at {}, but ends at {}", track.start, track.end()))
     } else {
         Ok(())

@@ -18,6 +18,7 @@ mod limits;
 mod machine;
 mod masks;
 mod parameters;
+mod playback;
 mod poses;
 mod properties;
 mod queries;

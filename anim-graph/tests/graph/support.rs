@@ -126,13 +126,14 @@ pub(crate) fn bits(matrices: &[JointMatrix]) -> Vec<u32> {
     matrices.iter().flat_map(|matrix| matrix.0.as_flattened()).map(|entry| entry.to_bits()).collect()
 }
 
-/// Events as words such as `step@0.25`. `+name` begins a range, and `-name` ends one.
+/// Events as words such as `step@0.25`. `+name` begins a range, `-name` ends one, and `>name` starts a clip.
 pub(crate) fn words<'a>(events: impl IntoIterator<Item = &'a Event>) -> String {
     let word = |event: &Event| {
         let name = match &event.kind {
             EventKind::Marker(marker) => marker.name.clone(),
             EventKind::RangeBegan(marker) => format!("+{}", marker.name),
             EventKind::RangeEnded(marker) => format!("-{}", marker.name),
+            EventKind::ClipChanged(clip) => format!(">{}", clip.name()),
             other => format!("{other:?}"),
         };
         format!("{name}@{}", event.time.seconds() as f32)

@@ -16,6 +16,8 @@ use crate::{
 
 /// With this many clips showing at once, a request for one of them fades back to it, and does not start another.
 const MOST_PLAYERS: usize = 8;
+/// Each request that is still open is an event in the next step, so a saved graph may claim only so many.
+const MOST_SAVED_REQUESTS: u32 = 1_000_000;
 
 /// Plays any clip on request, and fades from whatever is showing with no pop, even in the middle of another fade.
 ///
@@ -154,8 +156,18 @@ impl Deck {
     fn start(&mut self, player: InterpolatorController, duration: Ticks) {
         self.is_blocked = player.clip.settings().is_blocking;
         let is_full = self.mix.sources.len() >= MOST_PLAYERS && duration > Ticks::ZERO;
+        if is_full {
+            let is_parked = |player: &InterpolatorController| player.transport.on(&*player.clip).is_parked();
+            self.mix.merge(|a, b| a.clip == b.clip && a.time() == b.time() && is_parked(a) && is_parked(b));
+        }
         let is_alike = |other: &InterpolatorController| other.clip == player.clip && !other.is_finished();
-        let twin = self.mix.sources.iter().rfind(|source| is_full && is_alike(&source.item)).map(|source| source.id);
+        let twin = self.mix.sources.iter_mut().rfind(|source| is_full && is_alike(&source.item)).map(|twin| {
+            // All but its time, which would pop.
+            twin.item.transport.set_rate(player.transport.rate());
+            twin.item.transport.set_playback(player.playback());
+            twin.item.transport.resume();
+            twin.id
+        });
         self.last_player = self.last_player.wrapping_add(1);
         self.mix.fade_to(twin.unwrap_or(self.last_player), player, duration);
     }
@@ -184,6 +196,9 @@ impl Controller for FadeController {
         // A request checks its own clip, but a saved graph can hold any.
         if self.players().any(|(player, _)| self.0.check(&player.clip).is_err()) {
             return Err(WiringError::ForeignAsset { asset: "clip" });
+        }
+        if self.0.last_request.wrapping_sub(self.0.last_ended) > MOST_SAVED_REQUESTS {
+            return Err(WiringError::Damaged { part: "requests" });
         }
         Ok(Signature { skeleton: self.0.clips.skeleton(), kind: PoseKind::Whole })
     }

@@ -1,6 +1,6 @@
 //! How time passes in a [`FadeController`](super::FadeController).
 
-use anim_core::{Playback, Ticks};
+use anim_core::{Motion, Playback, Ticks};
 
 use super::{Deck, Request};
 use crate::playhead::LOOP_LIMIT;
@@ -12,19 +12,22 @@ impl Deck {
     pub(super) fn advance(&mut self, step: &mut Step<'_>) {
         let (mut now, mut successions) = (Ticks::ZERO, 0);
         self.report_requests(step);
-        self.settle(step, now, &mut successions);
+        self.settle(step, now);
         loop {
             let wait = [self.mix.time_to_settle(), self.time_to_end()].into_iter().flatten().min();
             let length = wait.unwrap_or(Ticks::MAX).min(step.duration() - now);
             self.run(step, now, length);
             now = now + length;
-            self.settle(step, now, &mut successions);
+            if self.settle(step, now) {
+                successions += 1;
+                now = if successions % LOOP_LIMIT == 0 { self.skip_circles(step, now) } else { now };
+            }
             if now == step.duration() {
                 break;
             }
         }
         let players_may_glide = self.mix.sources.iter().all(|source| source.item.may_glide());
-        self.may_glide = players_may_glide && step.is_moving() && successions < LOOP_LIMIT;
+        self.may_glide = players_may_glide && step.is_moving();
     }
 
     pub(super) fn time_to_next_event(&self) -> Option<Ticks> {
@@ -70,22 +73,40 @@ impl Deck {
         self.mix.advance(length);
     }
 
-    fn settle(&mut self, step: &mut Step<'_>, now: Ticks, successions: &mut u32) {
+    /// Says whether a next clip has started.
+    fn settle(&mut self, step: &mut Step<'_>, now: Ticks) -> bool {
         self.mix.settle(|voice| step.end_ranges_of(voice, now));
         if self.has_completed() {
             self.last_ended = self.last_request;
             step.emit(now, EventKind::Completed(Request(self.last_request)));
         }
-        if let Some(next) = self.successor().filter(|_| *successions < LOOP_LIMIT).cloned() {
-            *successions += 1;
-            self.start(
-                InterpolatorController::new(&next, next.settings().ending()).controller,
-                next.settings().blend_duration,
-            );
-            self.mix.settle(|voice| step.end_ranges_of(voice, now));
-            step.mark_changed();
-            step.emit(now, EventKind::ClipChanged(next));
+        let Some(next) = self.successor().cloned() else { return false };
+        let settings = next.settings();
+        self.start(InterpolatorController::new(&next, settings.ending()).controller, settings.blend_duration);
+        self.mix.settle(|voice| step.end_ranges_of(voice, now));
+        step.mark_changed();
+        step.emit(now, EventKind::ClipChanged(next));
+        true
+    }
+
+    /// If the clip that has just started leads back to itself, passes over all the whole circles left in the step.
+    /// Gives the time after them.
+    #[cold]
+    fn skip_circles(&self, step: &mut Step<'_>, now: Ticks) -> Ticks {
+        let Some(first) = self.current().map(|player| &player.clip) else { return now };
+        let chain = std::iter::successors(Some(first), |clip| self.clips.after(clip).ok().flatten());
+        let Some(last) = chain.clone().skip(1).take(self.clips.clips().len()).position(|clip| clip == first) else {
+            return now;
+        };
+        let circle = chain.take(last + 1);
+        let period = circle.clone().fold(Ticks::ZERO, |sum, clip| sum + clip.duration()).count().max(1);
+        let count = (step.duration() - now).count() / period;
+        if count > 0 {
+            step.emit(now, EventKind::LoopsSkipped(count.unsigned_abs()));
+            let motion = circle.fold(Motion::NONE, |sum, clip| sum.then(clip.motion(Ticks::ZERO, clip.duration())));
+            step.travel(motion.repeated(count.unsigned_abs()));
         }
+        now + Ticks::new(count * period)
     }
 
     fn has_completed(&self) -> bool {

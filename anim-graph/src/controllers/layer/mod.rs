@@ -196,6 +196,12 @@ impl LayerController {
     /// How much an input counts, given how far each mask counts and whether it is that input's own.
     #[inline]
     fn share(&self, input: usize, reach: impl Fn(&Mask, bool) -> f32) -> f32 {
+        if input > 0 && self.layers[input - 1].weight.0 == 0.0 {
+            return 0.0;
+        }
+        if input == 0 && self.layers.iter().all(|layer| layer.weight.0 == 0.0) {
+            return 1.0;
+        }
         let (mut share, mut next) = (f32::from(input == 0), 1);
         for run in self.layers.chunk_by(Settings::is_averaged_with) {
             let inputs = next..next + run.len();
@@ -247,9 +253,11 @@ impl Controller for LayerController {
 
     #[inline]
     fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
-        let lowest_seen = self.layers.iter().rposition(Settings::is_opaque).map_or(0, |layer| layer + 1);
+        // Layers that wait at weight 0 are looked at only once.
+        let layers = &self.layers[..self.layers.iter().rposition(|it| it.weight.0 > 0.0).map_or(0, |top| top + 1)];
+        let lowest_seen = layers.iter().rposition(Settings::is_opaque).map_or(0, |layer| layer + 1);
         let mut pose = plan.input(lowest_seen);
-        for (input, layer) in (1..).zip(&self.layers).skip(lowest_seen).filter(|(_, layer)| layer.weight.0 > 0.0) {
+        for (input, layer) in (1..).zip(layers).skip(lowest_seen).filter(|(_, layer)| layer.weight.0 > 0.0) {
             let (top, mask) = (plan.input(input), layer.mask.as_deref());
             pose = match layer.mode {
                 LayerMode::Override => plan.blend(pose, top, layer.weight.0.min(1.0), mask),
