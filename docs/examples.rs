@@ -26,6 +26,8 @@ pages! {
     native: "native.md",
     playing: "playing.md",
     poses: "poses.md",
+    locomotion: "locomotion.md",
+    state_machines: "state-machines.md",
     queries: "queries.md",
     rays: "rays.md",
     retargeting: "retargeting.md",

@@ -3,6 +3,7 @@
 mod assets;
 mod blend_spaces;
 mod captures;
+mod character;
 mod crowds;
 mod ik;
 mod playback;
@@ -23,6 +24,7 @@ fn main() -> anyhow::Result<()> {
     let character = Subject::character()?;
     crowds::run(&mut criterion, &character)?;
     playback::run(&mut criterion, &character)?;
+    character::run(&mut criterion, &character)?;
     queries::run(&mut criterion, &character)?;
     ik::run(&mut criterion, &character)?;
     wiring::run(&mut criterion, &character)?;
