@@ -43,6 +43,8 @@ pub struct Mask {
     /// Every weight is 0 or 1, so a blend at full weight only has to choose.
     pub(crate) is_hard: bool,
     pub(crate) splits_trunk: bool,
+    /// Each parent and child whose weights differ.
+    pub(crate) edges: Vec<[Joint; 2]>,
 }
 
 impl Mask {
@@ -75,6 +77,7 @@ impl Mask {
             joints: planes("joints", joints, skeleton.joints().map(|joint| skeleton.joint_name(joint)))?,
             curves: planes("curves", curves, skeleton.curves().map(|curve| skeleton.curve_name(curve)))?,
             splits_trunk: skeleton.trunk.is_split_by(joints),
+            edges: edges(skeleton, joints),
             is_hard: joints.iter().chain(curves).all(|&weight| weight == 0.0 || weight == 1.0),
         }))
     }
@@ -110,6 +113,11 @@ impl Mask {
     pub fn curve(&self, curve: Curve) -> f32 {
         read_lane(&self.curves, curve.index())[0]
     }
+}
+
+fn edges(skeleton: &Skeleton, weights: &[f32]) -> Vec<[Joint; 2]> {
+    let bones = skeleton.joints().filter_map(|joint| Some([skeleton.parent(joint)?, joint]));
+    bones.filter(|[parent, joint]| weights[parent.index()] != weights[joint.index()]).collect()
 }
 
 fn planes<'a>(

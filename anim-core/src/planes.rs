@@ -89,9 +89,12 @@ impl<const N: usize> Clone for Planes<N> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn read_lane<const N: usize>(blocks: &[[Plane; N]], index: usize) -> [f32; N] {
-    blocks[index / LANES].each_ref().map(|plane| plane.0[index % LANES])
+    // `array::map` is not always inlined, and then costs more than all the rest.
+    let mut values = [0.0; N];
+    values.iter_mut().zip(&blocks[index / LANES]).for_each(|(value, plane)| *value = plane.0[index % LANES]);
+    values
 }
 
 #[inline]

@@ -9,8 +9,8 @@ mod ik;
 mod playback;
 mod queries;
 mod scenes;
-mod values;
 mod sharing;
+mod values;
 mod wiring;
 
 use std::time::Duration;

@@ -10,7 +10,15 @@ pub struct Shares(Mask);
 impl Default for Shares {
     fn default() -> Self {
         let id = Fingerprint::default().finish();
-        Self(Mask { id, skeleton: id, joints: Vec::new(), curves: Vec::new(), is_hard: false, splits_trunk: true })
+        Self(Mask {
+            id,
+            skeleton: id,
+            joints: Vec::new(),
+            curves: Vec::new(),
+            is_hard: false,
+            splits_trunk: true,
+            edges: Vec::new(),
+        })
     }
 }
 

@@ -1,13 +1,13 @@
 use glam::Quat;
 
-use crate::planes::{read_lane, write_lane};
-use crate::{Kernels, Mask, Pose, Skeleton};
+use crate::planes::{Plane, read_lane, write_lane};
+use crate::{Joint, Kernels, Mask, Pose, Skeleton};
 
 /// Working memory for [`Kernels::blend_in_model_space`].
 #[derive(Debug, Default)]
 pub struct ModelSpaceScratch {
     layer: Pose,
-    rotations: Vec<[Quat; 2]>,
+    rotations: Vec<Quat>,
 }
 
 impl Kernels {
@@ -24,25 +24,57 @@ impl Kernels {
         scratch: &mut ModelSpaceScratch,
     ) {
         assert!(pose.skeleton == skeleton.id() && layer.skeleton == skeleton.id(), "a pose is of another skeleton");
-        let ModelSpaceScratch { layer: turned, rotations: models } = scratch;
-        turned.clone_from(layer);
-        let blocks = pose.rotations.len();
-        let sides = [pose.rotations.change(blocks), turned.rotations.change(blocks)];
-        models.clear();
-        for joint in skeleton.joints() {
-            let above = skeleton.parent(joint).map_or([Quat::IDENTITY; 2], |parent| models[parent.index()]);
-            models.push([0, 1].map(|side| {
-                let model = above[side] * Quat::from_array(read_lane(sides[side], joint.index()));
-                write_lane(sides[side], joint.index(), model.to_array());
-                model
-            }));
+        match mask {
+            Some(mask) if mask.is_hard && weight == 1.0 => {
+                self.graft(skeleton, (pose, layer), mask, &mut scratch.rotations)
+            }
+            _ => {
+                scratch.layer.clone_from(layer);
+                [&mut *pose, &mut scratch.layer]
+                    .into_iter()
+                    .for_each(|pose| to_model_space(skeleton, pose, &mut scratch.rotations));
+                self.blend(pose, &scratch.layer, weight, mask);
+                to_local_space(skeleton, pose);
+            }
         }
-        self.blend(pose, turned, weight, mask);
-        let rotations = pose.rotations.change(blocks);
-        // Children first, while their parents are still in model space.
-        for (joint, parent) in skeleton.joints().rev().filter_map(|joint| Some((joint, skeleton.parent(joint)?))) {
-            let [model, above] = [joint, parent].map(|joint| Quat::from_array(read_lane(rotations, joint.index())));
-            write_lane(rotations, joint.index(), (above.conjugate() * model).to_array());
+    }
+
+    /// Where each joint comes wholly from one side, only those at the mask's edges need new local rotations.
+    fn graft(self, skeleton: &Skeleton, (pose, layer): (&mut Pose, &Pose), mask: &Mask, locals: &mut Vec<Quat>) {
+        let model = |joint: Joint| {
+            let side = if mask.joint(joint) > 0.0 { layer } else { &*pose };
+            skeleton.lineage(joint).fold(Quat::IDENTITY, |below, joint| rotation(&side.rotations, joint) * below)
+        };
+        locals.clear();
+        locals.extend(mask.edges.iter().map(|&[parent, joint]| model(parent).conjugate() * model(joint)));
+        self.blend(pose, layer, 1.0, Some(mask));
+        for (&[_, joint], local) in mask.edges.iter().zip(locals) {
+            pose.rotations.set_lane(joint.index(), local.to_array());
         }
+    }
+}
+
+#[inline(always)]
+fn rotation(rotations: &[[Plane; 4]], joint: Joint) -> Quat {
+    Quat::from_array(read_lane(rotations, joint.index()))
+}
+
+fn to_model_space(skeleton: &Skeleton, pose: &mut Pose, models: &mut Vec<Quat>) {
+    let rotations = pose.rotations.change(pose.rotations.len());
+    models.clear();
+    for joint in skeleton.joints() {
+        let model =
+            skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| models[parent.index()]) * rotation(rotations, joint);
+        write_lane(rotations, joint.index(), model.to_array());
+        models.push(model);
+    }
+}
+
+fn to_local_space(skeleton: &Skeleton, pose: &mut Pose) {
+    let rotations = pose.rotations.change(pose.rotations.len());
+    // Children first, while their parents are still in model space.
+    for (joint, parent) in skeleton.joints().rev().filter_map(|joint| Some((joint, skeleton.parent(joint)?))) {
+        let local = rotation(rotations, parent).conjugate() * rotation(rotations, joint);
+        write_lane(rotations, joint.index(), local.to_array());
     }
 }

@@ -1,6 +1,7 @@
 //! The walk that takes transitions.
 
 use anim_core::{Playback, Ticks};
+use smallvec::SmallVec;
 
 use super::{Director, SyncMode, parameters_of};
 use crate::controllers::AnyController;
@@ -17,10 +18,11 @@ impl Graph {
     /// Takes the transitions that are due, puts clips in step, and works out how long all that holds.
     pub(super) fn decide(&mut self, root: Option<NodeKey>, director: &mut Director, timekeeper: &mut Timekeeper) {
         let Director { switches, groups, driven, watchers, .. } = director;
-        [switches, driven, watchers].into_iter().for_each(Vec::clear);
+        [driven, watchers].into_iter().for_each(Vec::clear);
+        switches.clear();
         groups.clear();
         (director.horizon, director.is_fading) = (None, false);
-        let outputs = self.outputs.clone();
+        let outputs = SmallVec::<[_; 8]>::from_slice(&self.outputs);
         let roots = if root.is_some() { root.as_slice() } else { &outputs };
         Deciding { graph: self, director, reports: &mut timekeeper.reports, roots }
             .start(roots, &mut timekeeper.waiting);
@@ -36,8 +38,9 @@ impl Graph {
     }
 
     /// Drops what a switch has cut away from, now that it has handed on its phase, and notes when it next changes.
-    fn foresee(&mut self, key: NodeKey, director: &mut Director) {
-        let exit = self.situation(key, &[]).and_then(|situation| situation.choose().err().flatten());
+    fn foresee(&mut self, (key, exit): (NodeKey, Option<Ticks>), director: &mut Director) {
+        // Synchronisation may since have changed the pace of the clip that an exit time waits for.
+        let exit = exit.and_then(|_| self.situation(key, &[])?.choose().err()?);
         let controller = &mut self.nodes[key].controller;
         if let AnyController::StateMachine(machine) = controller {
             let run = &mut *machine.0;
@@ -131,9 +134,10 @@ impl Deciding<'_> {
         self.director.entered.clear();
         request.into_iter().for_each(|change| self.make(key, weight, change, None));
 
-        let first_spent = self.director.spent.len();
+        let (first_spent, mut exit) = (self.director.spent.len(), None);
         while let Some(situation) = self.graph.situation(key, &self.director.spent[first_spent..]) {
-            let (Ok(edge), machine) = (situation.choose(), &situation.run.machine) else { break };
+            let machine = &situation.run.machine;
+            let Ok(edge) = situation.choose().map_err(|wait| exit = wait) else { break };
             let (to, transition) = (machine.edges[edge].to, machine.transition(edge));
             // Conditions that contradict each other would otherwise go round without end.
             if self.director.entered.contains(&to) {
@@ -144,7 +148,7 @@ impl Deciding<'_> {
             self.director.spent.extend(machine.0.machine.triggers(edge));
             self.make(key, weight, change, Some(edge));
         }
-        self.director.switches.push(key);
+        self.director.switches.push((key, exit));
         let switch = self.graph.nodes[key].controller.switch();
         let sync =
             switch.filter(|switch| switch.mix.is_fading() && switch.sync != SyncMode::Off).map(|switch| switch.sync);

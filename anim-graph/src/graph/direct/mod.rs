@@ -52,7 +52,8 @@ pub(super) struct Director {
     pub(super) horizon: Option<Ticks>,
     /// Whether any weight changes with time.
     is_fading: bool,
-    switches: Vec<NodeKey>,
+    /// Each with the time to the exit time that it waits for.
+    switches: Vec<(NodeKey, Option<Ticks>)>,
     groups: Vec<(NodeKey, SyncMode)>,
     /// Controllers with clips that were kept in step in the span before.
     driven: Vec<NodeKey>,
