@@ -91,7 +91,6 @@ impl<const N: usize> Clone for Planes<N> {
 
 #[inline(always)]
 pub(crate) fn read_lane<const N: usize>(blocks: &[[Plane; N]], index: usize) -> [f32; N] {
-    // `array::map` is not always inlined, and then costs more than all the rest.
     let mut values = [0.0; N];
     values.iter_mut().zip(&blocks[index / LANES]).for_each(|(value, plane)| *value = plane.0[index % LANES]);
     values

@@ -47,7 +47,7 @@ impl Transform {
     /// Shear is lost: the longest axis keeps its direction. A mirror becomes a negative scale in X, and axes of zero
     /// length are given directions square to the others.
     pub fn from_matrix(matrix: &JointMatrix) -> Self {
-        let mut axes = matrix.axes().map(|axis| axis.as_dvec3());
+        let mut axes = matrix.precise_axes();
         let mut scale = DVec3::from_array(axes.map(DVec3::length));
         if axes[0].dot(axes[1].cross(axes[2])) < 0.0 {
             (axes[0], scale.x) = (-axes[0], -scale.x);
@@ -118,15 +118,26 @@ impl JointMatrix {
     }
 
     /// Where the origin goes.
-    #[inline]
+    #[inline(always)]
     pub fn translation(&self) -> Vec3 {
-        self.0.map(|row| row[3]).into()
+        self.column(3)
     }
 
     /// Where the X, Y and Z axes go.
-    #[inline]
+    #[inline(always)]
     pub fn axes(&self) -> [Vec3; 3] {
-        [0, 1, 2].map(|column| self.0.map(|row| row[column]).into())
+        [self.column(0), self.column(1), self.column(2)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn precise_axes(&self) -> [DVec3; 3] {
+        [self.column(0).as_dvec3(), self.column(1).as_dvec3(), self.column(2).as_dvec3()]
+    }
+
+    // In a large function `array::map` is left as a call, whose results stall on their way back through memory.
+    #[inline(always)]
+    fn column(&self, column: usize) -> Vec3 {
+        Vec3::new(self.0[0][column], self.0[1][column], self.0[2][column])
     }
 
     /// Moves a point.
@@ -136,9 +147,9 @@ impl JointMatrix {
     }
 
     /// Turns and scales a direction.
-    #[inline]
+    #[inline(always)]
     pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
-        self.0.map(|[x, y, z, _]| Vec3::new(x, y, z).dot(vector)).into()
+        self.column(0) * vector.x + self.column(1) * vector.y + self.column(2) * vector.z
     }
 
     /// Turns a row vector. For the [`inverse`](Self::inverse) of a matrix, that is what the matrix does to a normal.
@@ -149,7 +160,7 @@ impl JointMatrix {
 
     /// No less than the most that it lengthens any vector, and exactly that if it has no shear.
     pub(crate) fn stretch_bound(&self) -> f32 {
-        let axes = self.axes().map(Vec3::as_dvec3);
+        let axes = self.precise_axes();
         let row_sum = |axis: &DVec3| axes.iter().map(|other| axis.dot(*other).abs()).sum::<f64>();
         axes.iter().map(row_sum).fold(0.0, f64::max).sqrt() as f32
     }
@@ -157,7 +168,7 @@ impl JointMatrix {
     /// The matrix that undoes this one, unless this one flattens space.
     #[inline(always)]
     pub fn inverse(&self) -> Option<Self> {
-        let [x, y, z] = self.axes().map(Vec3::as_dvec3);
+        let [x, y, z] = self.precise_axes();
         let (scale, origin) = (x.dot(y.cross(z)).recip(), self.translation().as_dvec3());
         let row = |normal: DVec3| ((normal.extend(-normal.dot(origin))) * scale).as_vec4().to_array();
         Some(Self([row(y.cross(z)), row(z.cross(x)), row(x.cross(y))])).filter(Self::is_finite)
@@ -190,7 +201,8 @@ impl Mul for JointMatrix {
     /// Applies `right`, then `self`. The sums are grouped as in the palette kernel, so the two agree to the bit.
     #[inline]
     fn mul(self, right: Self) -> Self {
-        let [x, y, z] = right.0.map(Vec4::from_array);
-        Self(self.0.map(|[a, b, c, d]| ((x * a + Vec4::new(-0.0, -0.0, -0.0, d)) + (y * b + z * c)).to_array()))
+        let (x, y, z) = (Vec4::from_array(right.0[0]), Vec4::from_array(right.0[1]), Vec4::from_array(right.0[2]));
+        let row = |[a, b, c, d]: [f32; 4]| ((x * a + Vec4::new(-0.0, -0.0, -0.0, d)) + (y * b + z * c)).to_array();
+        Self([row(self.0[0]), row(self.0[1]), row(self.0[2])])
     }
 }

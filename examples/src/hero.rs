@@ -35,15 +35,15 @@ pub struct Hero {
 impl Hero {
     /// Builds the graph. Do this once, when loading.
     pub fn new(model: &Model, names: Names) -> Result<Self> {
-        let (skeleton, rig) = (model.skeleton(), Rig { model, names });
+        let (skeleton, parts) = (model.skeleton(), Parts { model, names });
         let mut graph = Graph::new();
         let (speed, aim) = (graph.add_parameter("speed", 0.0)?, graph.add_parameter("aim", 0.0)?);
         let (jump, attack) =
             (graph.add_parameter("jump", Trigger::Clear)?, graph.add_parameter("attack", Trigger::Clear)?);
 
-        let gait = rig.add_gait(&mut graph)?;
+        let gait = parts.add_gait(&mut graph)?;
         graph.bind(speed, gait, Port::X)?;
-        let leap = rig.add_jump(&mut graph)?;
+        let leap = parts.add_jump(&mut graph)?;
         let legs = StateMachine::new(
             ["move", "jump"],
             [
@@ -68,7 +68,7 @@ impl Hero {
         let layers = graph.add(LayerController::new(legs, [Layer::in_model_space(arms).masked(&upper_body)]))?;
         graph.bind(aim, layers, Port::Layer(0))?;
 
-        let feet = Arc::new(Feet::new(skeleton, rig.joint("hips")?, &[rig.leg("L")?, rig.leg("R")?], Vec3::Y)?);
+        let feet = Arc::new(Feet::new(skeleton, parts.joint("hips")?, &[parts.leg("L")?, parts.leg("R")?], Vec3::Y)?);
         let feet = graph.add(FeetController::new(layers, skeleton, &feet))?;
 
         for (handle, name) in [(legs, "legs"), (leap, "jump"), (arms, "arms")] {
@@ -106,12 +106,12 @@ impl Hero {
     }
 }
 
-struct Rig<'a> {
+struct Parts<'a> {
     model: &'a Model,
     names: Names,
 }
 
-impl Rig<'_> {
+impl Parts<'_> {
     fn joint(&self, name: &str) -> Result<Joint> {
         Ok(self.model.joint(&format!("{}{name}", self.names.prefix))?)
     }

@@ -154,7 +154,7 @@ impl Gaze {
             let square = aside.length_squared();
             sight = aside + sight * (wanted.length_squared() - square).max(square).sqrt();
         }
-        let body = self.body.map(Vec3::as_dvec3);
+        let body = [self.body[0].as_dvec3(), self.body[1].as_dvec3(), self.body[2].as_dvec3()];
         let (from, to) = (Bearing::of(turned * sight, &body)?, self.limited(Bearing::of(wanted, &body)?));
         let [forward, left, up] = body;
         let across = forward * from.yaw.y - left * from.yaw.x;
@@ -209,7 +209,7 @@ struct Bearing {
 impl Bearing {
     #[inline(always)]
     fn of(direction: DVec3, body: &[DVec3; 3]) -> Option<Self> {
-        let seen = DVec3::from_array(body.map(|axis| axis.dot(direction)));
+        let seen = super::turns::dots(body, direction);
         let (level, scale) = (seen.truncate(), seen.length_recip());
         let pitch = DVec2::new(level.length(), seen.z) * scale;
         (scale > 0.0 && scale.is_finite()).then(|| Self { yaw: level.normalize_or(DVec2::X), pitch })

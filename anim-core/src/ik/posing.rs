@@ -2,9 +2,9 @@
 
 use std::hash::Hasher;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
-use super::turns::facing;
+use super::turns::{dots, facing};
 use crate::{Joint, JointMatrix, PoseEditor, Skeleton, Transform};
 
 impl PoseEditor<'_> {
@@ -24,14 +24,12 @@ impl PoseEditor<'_> {
     /// Points a joint's Y and Z along `axes`, in the space in which its parent has the matrix `parent`.
     #[inline(always)]
     pub(super) fn orient(&mut self, joint: Joint, parent: &JointMatrix, [y, z]: [Vec3; 2]) {
-        let [a, b, c] = parent.axes().map(Vec3::as_dvec3);
+        let [a, b, c] = parent.precise_axes();
         let normals = [b.cross(c), c.cross(a), a.cross(b)];
         let (volume, scale) = (a.dot(normals[0]), self.local(joint).scale);
         // Only directions matter, so the determinant of the inverse is needed just for its sign.
-        let into_parent = |axis: Vec3, scale: f32| {
-            DVec3::from_array(normals.map(|normal| normal.dot(axis.as_dvec3())))
-                * volume.copysign(volume * f64::from(scale))
-        };
+        let into_parent =
+            |axis: Vec3, scale: f32| dots(&normals, axis.as_dvec3()) * volume.copysign(volume * f64::from(scale));
         if let Some(rotation) = facing(into_parent(y, scale.y), into_parent(z, scale.z)) {
             self.set_rotation(joint, rotation.as_quat());
         }

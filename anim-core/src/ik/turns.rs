@@ -44,3 +44,9 @@ pub(crate) fn twist(axis: DVec3, from: DVec3, to: DVec3) -> DQuat {
     let across = away_from(axis, from).zip(away_from(axis, to));
     across.map_or(DQuat::IDENTITY, |(from, to)| long_arc(from, to, 1.0, || axis).normalize())
 }
+
+/// How far `vector` goes along each of `axes`.
+#[inline(always)]
+pub(super) fn dots([x, y, z]: &[DVec3; 3], vector: DVec3) -> DVec3 {
+    DVec3::new(x.dot(vector), y.dot(vector), z.dot(vector))
+}

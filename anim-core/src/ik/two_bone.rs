@@ -53,7 +53,7 @@ impl TwoBone {
         let from_root = |point: Vec3| point.as_dvec3() - self.root.as_dvec3();
         let (middle, tip, target) = (from_root(self.middle), from_root(self.tip), from_root(target));
         let squares = [middle.length_squared(), middle.distance_squared(tip)];
-        let ([upper, lower], wanted) = (squares.map(f64::sqrt), target.length());
+        let ([upper, lower], wanted) = ([squares[0].sqrt(), squares[1].sqrt()], target.length());
         let Some(line) = tip.try_normalize().or_else(|| Some(middle.try_normalize()?.any_orthonormal_vector())) else {
             return unmoved;
         };

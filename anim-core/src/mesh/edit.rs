@@ -49,7 +49,7 @@ impl RawMesh {
     pub fn transform(&mut self, matrix: &JointMatrix) -> Result<(), MeshError> {
         self.check()?;
         let inverse = matrix.inverse().filter(|_| matrix.is_finite()).ok_or(MeshError::Matrix)?;
-        let [x, y, z] = matrix.axes().map(Vec3::as_dvec3);
+        let [x, y, z] = matrix.precise_axes();
         let is_mirror = x.cross(y).dot(z) < 0.0;
         let mut moved = self.clone();
         moved.positions.iter_mut().for_each(|position| *position = matrix.transform_point(*position));

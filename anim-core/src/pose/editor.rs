@@ -144,7 +144,7 @@ impl<'a> PoseEditor<'a> {
     #[inline(always)]
     pub(crate) fn turn_under(&mut self, joint: Joint, parent: &JointMatrix, turn: DQuat) {
         // This is the inverse times its determinant, whose sign reverses a turn that is seen in a mirror.
-        let ([x, y, z], axis) = (parent.axes().map(Vec3::as_dvec3), turn.xyz());
+        let ([x, y, z], axis) = (parent.precise_axes(), turn.xyz());
         let seen = glam::dvec3(y.cross(z).dot(axis), z.cross(x).dot(axis), x.cross(y).dot(axis));
         let scale = (axis.length_squared() / seen.length_squared()).sqrt();
         self.turn_in_parent(joint, DQuat::from_vec4((seen * scale).extend(turn.w)));

@@ -67,7 +67,7 @@ impl Pose {
     ///
     /// # Panics
     /// If the skeleton has no such joint.
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, joint: Joint) -> Transform {
         let index = self.checked(joint);
         Transform {

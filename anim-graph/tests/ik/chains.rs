@@ -5,9 +5,9 @@ use crate::rig::*;
 use crate::support::*;
 
 /// Four bones of length 1, straight along X.
-fn tail(base: Transform) -> (Rig, Handle<ChainController>) {
+fn tail(base: Transform) -> (Subject, Handle<ChainController>) {
     let links = ["b", "c", "d", "tip"].map(|name| (name, at(1.0, 0.0, 0.0)));
-    let mut rig = Rig::new(&chain([("base", base), ("a", Transform::IDENTITY)].into_iter().chain(links)));
+    let mut rig = Subject::new(&chain([("base", base), ("a", Transform::IDENTITY)].into_iter().chain(links)));
     let [root, tip] = rig.joints(["a", "tip"]);
     let reach = rig.stack(ChainController::new, Chain::new(&rig.skeleton, root, tip).unwrap());
     (rig, reach)

@@ -8,13 +8,13 @@ fn level(height: f32) -> Ground {
     Ground { point: Vec3::Y * height, normal: Vec3::Y }
 }
 
-fn standing(mut rig: Rig, grounds: [Option<Ground>; 2]) -> (Rig, Handle<FeetController>) {
+fn standing(mut rig: Subject, grounds: [Option<Ground>; 2]) -> (Subject, Handle<FeetController>) {
     let feet = rig.stack(FeetController::new, legs(&rig));
     grounds.into_iter().enumerate().for_each(|(foot, ground)| rig.graph[feet].set_ground(foot, ground).unwrap());
     (rig, feet)
 }
 
-fn heights(rig: &Rig) -> Vec3 {
+fn heights(rig: &Subject) -> Vec3 {
     ["hips", "foot.L", "foot.R"].map(|joint| rig.position(joint).y).into()
 }
 
@@ -69,7 +69,7 @@ fn a_mirrored_rig_in_centimetres_stands_in_a_world_of_metres() -> Outcome {
         parent: rig.skeleton.parent(joint).map(|parent| parent.index() as u32),
         rest: if joint.index() == 0 { base } else { rig.skeleton.rest().local(joint) },
     };
-    rig = Rig::new(&Skeleton::new(&rig.skeleton.joints().map(joint).collect::<Vec<_>>(), &[])?);
+    rig = Subject::new(&Skeleton::new(&rig.skeleton.joints().map(joint).collect::<Vec<_>>(), &[])?);
     let slope = Some(Ground { point: vec3(10.0, 5.0, 0.0), normal: vec3(0.6, 0.8, 0.0) });
     let (mut rig, feet) = standing(rig, [slope; 2]);
     let world = Transform { scale: Vec3::splat(0.01), ..at(10.0, 5.0, 0.0) }.to_matrix();

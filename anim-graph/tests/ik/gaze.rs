@@ -5,9 +5,9 @@ use crate::rig::*;
 use crate::support::*;
 
 /// A spine of three joints up Y, whose head is at the origin of its base and faces along Z.
-fn spine(base: Transform, shape: impl FnOnce(Gaze) -> Result<Gaze, IkError>) -> (Rig, Handle<LookAtController>) {
+fn spine(base: Transform, shape: impl FnOnce(Gaze) -> Result<Gaze, IkError>) -> (Subject, Handle<LookAtController>) {
     let up = at(0.0, 1.0, 0.0);
-    let mut rig = Rig::new(&chain([("base", base), ("chest", at(0.0, -2.0, 0.0)), ("neck", up), ("head", up)]));
+    let mut rig = Subject::new(&chain([("base", base), ("chest", at(0.0, -2.0, 0.0)), ("neck", up), ("head", up)]));
     let [chest, neck, head] = rig.joints(["chest", "neck", "head"]);
     let [_, up, forward] = base.to_matrix().axes();
     let gaze = Gaze::new(&rig.skeleton, &[(chest, 1.0), (neck, 1.0), (head, 2.0)], forward, up).and_then(shape);
@@ -75,7 +75,7 @@ fn a_target_that_passes_behind_or_overhead_causes_no_jump() -> Outcome {
 
 #[test]
 fn a_turret_turns_right_round_and_ignores_a_target_on_its_pivot() -> Outcome {
-    let mut rig = Rig::new(&point());
+    let mut rig = Subject::new(&point());
     let gaze = Gaze::new(&rig.skeleton, &[(root(&rig.skeleton), 1.0)], Vec3::Z, Vec3::Y)?;
     let look = rig.stack(LookAtController::new, gaze.with_limits(GazeLimits::NONE)?.with_sight(Vec3::X)?);
     for (target, barrel) in

@@ -5,9 +5,9 @@ use crate::rig::*;
 use crate::support::*;
 
 /// A straight arm along X with bones of 3 and 4, and a twist joint in each.
-fn arm(base: Transform) -> (Rig, Handle<TwoBoneController>) {
+fn arm(base: Transform) -> (Subject, Handle<TwoBoneController>) {
     let twist = |x| Transform { rotation: Quat::from_rotation_x(0.7), ..at(x, 0.0, 0.0) };
-    let mut rig = Rig::new(&chain([
+    let mut rig = Subject::new(&chain([
         ("base", base),
         ("shoulder", Transform::IDENTITY),
         ("upper twist", twist(1.0)),
@@ -100,7 +100,7 @@ fn a_hand_holds_the_weapon_that_the_other_hand_moved_in_the_same_frame() -> Outc
 #[test]
 fn p26_a_part_scaled_to_nothing_stays_finite_and_comes_back() -> Outcome {
     let step = at(0.0, 1.0, 0.0);
-    let mut rig = Rig::new(&chain([("joint", step), ("child", step), ("middle", step), ("tip", step)]));
+    let mut rig = Subject::new(&chain([("joint", step), ("child", step), ("middle", step), ("tip", step)]));
     let [joint, child, _, tip] = rig.joints(["joint", "child", "middle", "tip"]);
     let target = Target::model(vec3(1.0, 3.0, 0.0)).turned(turn(30.0));
     let look =

@@ -30,14 +30,14 @@ fn even_scale() -> impl Strategy<Value = Vec3> {
     (vector(), 0.8_f32..1.25).prop_map(|(signs, size)| signs.signum() * size)
 }
 
-fn posed(pose: [Transform; 7]) -> Rig {
-    let mut rig = Rig::new(&chain(NAMES.map(|name| (name, at(0.0, 1.0, 0.0)))));
+fn posed(pose: [Transform; 7]) -> Subject {
+    let mut rig = Subject::new(&chain(NAMES.map(|name| (name, at(0.0, 1.0, 0.0)))));
     NAMES.into_iter().zip(pose).for_each(|(name, new)| rig.change(name, |local| *local = new));
     rig
 }
 
 /// How near to `target` bones through these joints can come, by the triangle inequality.
-fn shortfall(rig: &Rig, joints: &[&str], target: Vec3) -> f32 {
+fn shortfall(rig: &Subject, joints: &[&str], target: Vec3) -> f32 {
     let bones: Vec<_> = joints.array_windows().map(|[a, b]| rig.position(a).distance(rig.position(b))).collect();
     let (length, longest) = (bones.iter().sum::<f32>(), bones.iter().copied().fold(0.0, f32::max));
     let distance = rig.position(joints[0]).distance(target);

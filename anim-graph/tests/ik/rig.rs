@@ -6,14 +6,14 @@ use anim_graph::*;
 use crate::support::*;
 
 /// A graph that starts from a pose which a test can set, with controllers stacked on it.
-pub(crate) struct Rig {
+pub(crate) struct Subject {
     pub(crate) skeleton: Arc<Skeleton>,
     pub(crate) graph: Graph,
     pub(crate) input: Handle<PoseController>,
     pub(crate) top: AnyHandle,
 }
 
-impl Rig {
+impl Subject {
     pub(crate) fn new(skeleton: &Arc<Skeleton>) -> Self {
         let mut graph = Graph::new();
         let input = graph.add(PoseController::at_rest(skeleton)).unwrap();
@@ -63,12 +63,12 @@ impl Rig {
 }
 
 /// The built-in character: its hips are at 0.96, its thighs at 0.92, and its straight legs end at (±0.09, 0.08, 0).
-pub(crate) fn person() -> Rig {
+pub(crate) fn person() -> Subject {
     static MODEL: std::sync::LazyLock<Model> = std::sync::LazyLock::new(mannequin);
-    Rig::new(MODEL.skeleton())
+    Subject::new(MODEL.skeleton())
 }
 
-pub(crate) fn legs(rig: &Rig) -> Feet {
+pub(crate) fn legs(rig: &Subject) -> Feet {
     let legs = [["thigh.L", "shin.L", "foot.L"], ["thigh.R", "shin.R", "foot.R"]].map(|leg| rig.limb(leg, Vec3::Z));
     Feet::new(&rig.skeleton, rig.joints(["hips"])[0], &legs, Vec3::Y).unwrap()
 }

@@ -7,7 +7,7 @@ use crate::rig::*;
 use crate::support::*;
 
 struct Whole {
-    rig: Rig,
+    rig: Subject,
     feet: Handle<FeetController>,
     look: Handle<LookAtController>,
     hand: Handle<TwoBoneController>,
@@ -33,7 +33,7 @@ fn whole() -> Outcome<Whole> {
 
 #[test]
 fn weights_lead_from_the_input_to_the_solution_in_small_steps() -> Outcome {
-    let Whole { rig: Rig { mut graph, input, .. }, feet, look, hand, bend } = whole()?;
+    let Whole { rig: Subject { mut graph, input, .. }, feet, look, hand, bend } = whole()?;
     for [before, handle] in [input.any(), feet.any(), look.any(), bend.any(), hand.any()].array_windows() {
         let (solved, mut path) = (locals(&graph, *handle), Vec::new());
         for weight in (0..=100).map(|step| step as f32 / 100.0) {
@@ -70,7 +70,7 @@ fn an_arm_with_a_pole_does_not_spin_as_it_straightens() -> Outcome {
 
 #[test]
 fn bad_values_are_named_and_change_nothing() -> Outcome {
-    let Whole { rig: Rig { mut graph, skeleton, .. }, feet, look, hand, bend } = whole()?;
+    let Whole { rig: Subject { mut graph, skeleton, .. }, feet, look, hand, bend } = whole()?;
     let (before, ground) = (graph.state_hash(), Ground { point: Vec3::ZERO, normal: Vec3::Y });
     let stranger = chain((0..99).map(|_| ("", Transform::IDENTITY))).joints().last().unwrap();
     let refusals = [
@@ -90,7 +90,7 @@ fn bad_values_are_named_and_change_nothing() -> Outcome {
     }
     assert_eq!(graph.state_hash(), before);
 
-    let rig = Rig::new(&skeleton);
+    let rig = Subject::new(&skeleton);
     let (leg, [hips, head]) = (rig.joints(["thigh.L", "shin.L", "foot.L"]), rig.joints(["hips", "head"]));
     let limb = Limb::new(&skeleton, leg, Vec3::Z)?;
     let gaze = Gaze::new(&skeleton, &[(head, 1.0)], Vec3::Z, Vec3::Y)?;
@@ -134,7 +134,7 @@ fn a_saved_graph_loads_as_it_was_and_a_damaged_one_is_refused() -> Outcome {
 
 #[test]
 fn a_frame_and_a_rewind_allocate_nothing_and_replay_to_the_bit() -> Outcome {
-    let Whole { rig: Rig { mut graph, top, .. }, feet, look, hand, .. } = whole()?;
+    let Whole { rig: Subject { mut graph, top, .. }, feet, look, hand, .. } = whole()?;
     let (start, mut evaluator) = (graph.clone(), Evaluator::new());
     let mut replay = || {
         graph.clone_from(&start);
