@@ -20,6 +20,7 @@ pages! {
     files: "files.md",
     gaits: "gaits.md",
     gltf: "gltf.md",
+    graph_files: "graph-files.md",
     ik: "ik.md",
     layers: "layers.md",
     md3: "md3.md",

@@ -201,3 +201,19 @@ impl<T> Crossfade<T> {
         crate::graph::spilled_bytes(&self.sources) + crate::graph::spilled_bytes(&self.fades)
     }
 }
+
+#[cfg(feature = "graph-files")]
+impl Crossfade<u32> {
+    /// Gives each source a new number, or returns false if that would lose one or merge two.
+    pub(crate) fn renumber(&mut self, new: impl Fn(u32) -> Option<u32>) -> bool {
+        let numbers: std::collections::BTreeSet<_> = self.sources.iter().filter_map(|source| new(source.id)).collect();
+        let is_whole = numbers.len() == self.sources.len();
+        if is_whole {
+            let sources = self.sources.iter_mut().flat_map(|source| [&mut source.id, &mut source.item]);
+            sources
+                .chain(self.fades.iter_mut().map(|fade| &mut fade.target))
+                .for_each(|id| *id = new(*id).unwrap_or(*id));
+        }
+        is_whole
+    }
+}

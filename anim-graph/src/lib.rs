@@ -15,12 +15,15 @@ mod error;
 mod evaluator;
 mod event;
 mod graph;
+#[cfg(feature = "graph-files")]
+mod graph_file;
 mod handle;
 mod inertia;
 mod modifier;
 mod parameters;
 mod plan;
 mod playhead;
+mod report;
 #[cfg(feature = "serde")]
 mod saving;
 mod skinned_node;
@@ -48,10 +51,13 @@ pub use error::{GraphError, ParameterError, WiringError};
 pub use evaluator::Evaluator;
 pub use event::{Event, EventKind};
 pub use graph::{Graph, SyncMode};
+#[cfg(feature = "graph-files")]
+pub use graph_file::{GraphFile, GraphFileError};
 pub use handle::{AnyHandle, Handle};
 pub use modifier::PoseModifier;
 pub use parameters::{Parameter, ParameterType, Port, Trigger, Value};
 pub use plan::{Op, Plan, Recorder, Slot, SlotIndex};
+pub use report::{ClockReport, ControllerReport, GraphReport, MachineReport};
 #[cfg(feature = "serde")]
 pub use saving::{Asset, Assets};
 pub use skinned_node::SkinnedNode;

@@ -97,6 +97,16 @@ impl Transport {
         }
     }
 
+    /// The same share of the way through a course whose length has changed.
+    #[cfg(feature = "graph-files")]
+    pub(crate) fn stretched(mut self, old_length: Ticks, length: Ticks) -> Self {
+        if old_length != length {
+            let time = i128::from(self.clock.time_within(old_length).count()) * i128::from(length.count());
+            self.clock.set_position(fine(Ticks::new((time / i128::from(old_length.count().max(1))) as i64)));
+        }
+        self
+    }
+
     pub(crate) fn resume(&mut self) {
         if self.drive == Drive::Paused {
             self.set_drive(Drive::Own);

@@ -3,6 +3,7 @@ mod crowd;
 mod info;
 mod render;
 mod retarget;
+mod run;
 mod sample;
 
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ struct Arguments {
 enum Command {
     Info(info::Info),
     Sample(sample::Sample),
+    Run(run::Run),
     Crowd(crowd::RunCrowd),
     Retarget(retarget::Retarget),
     Render(render::Render),
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Info(command) => command.run(),
         Command::Sample(command) => command.run(),
+        Command::Run(command) => command.run(),
         Command::Crowd(command) => command.run(),
         Command::Retarget(command) => command.run(),
         Command::Render(command) => command.run(),

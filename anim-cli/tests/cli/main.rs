@@ -6,6 +6,7 @@ mod crowd_picture;
 mod model;
 mod render;
 mod retarget;
+mod run;
 mod surfaces;
 
 use std::path::PathBuf;

@@ -64,6 +64,12 @@ impl BlendSpaceController {
         self.0.weights.into_iter().filter(|(_, weight)| *weight > 0.0).chain(leaving)
     }
 
+    /// Has the inputs that ran in an earlier version of it hand their phase on, under their new numbers.
+    #[cfg(feature = "graph-files")]
+    pub(crate) fn take_over(&mut self, old: &Self, renumber: impl Fn(usize) -> Option<usize>) {
+        self.0.previous = old.0.previous.map(|(input, weight)| renumber(input).map_or((0, 0.0), |it| (it, weight)));
+    }
+
     /// The first input from number `from` on that it runs.
     #[inline]
     pub(crate) fn next_input(&self, from: usize) -> usize {

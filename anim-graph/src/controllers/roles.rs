@@ -1,6 +1,7 @@
 //! What the graph needs to know of the controllers that it directs.
 
 use super::{AnyController, InterpolatorController};
+use crate::Port;
 use crate::switch::Switch;
 
 impl AnyController {
@@ -32,6 +33,22 @@ impl AnyController {
         match self {
             Self::BlendSpace(space) => Some(space.next_input(from)),
             other => other.switch().map(|switch| switch.next_input(from)),
+        }
+    }
+
+    /// The value of each setting that a parameter can be bound to, but for those of a clock.
+    pub(crate) fn settings(&self) -> Vec<(Port, f32)> {
+        match self {
+            Self::Blend(it) => vec![(Port::Delta, it.delta())],
+            Self::BlendSpace(it) => vec![(Port::X, it.position().x), (Port::Y, it.position().y)],
+            Self::Selector(it) => vec![(Port::Choice, it.choice() as f32)],
+            Self::Layer(it) => (0..it.layer_count()).map(|layer| (Port::Layer(layer), it.weight(layer))).collect(),
+            Self::Override(it) => vec![(Port::Weight, it.weight())],
+            Self::TwoBone(it) => vec![(Port::Weight, it.weight())],
+            Self::LookAt(it) => vec![(Port::Weight, it.weight())],
+            Self::Chain(it) => vec![(Port::Weight, it.weight())],
+            Self::Feet(it) => vec![(Port::Weight, it.weight())],
+            _ => Vec::new(),
         }
     }
 

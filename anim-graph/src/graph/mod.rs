@@ -6,6 +6,8 @@ mod heights;
 mod inspect;
 mod node;
 mod ranges;
+#[cfg(feature = "graph-files")]
+mod reload;
 #[cfg(feature = "serde")]
 mod saved;
 mod size;

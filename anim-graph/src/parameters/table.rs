@@ -135,7 +135,15 @@ impl Graph {
         handle: impl Into<AnyHandle>,
         port: Port,
     ) -> Result<(), GraphError> {
-        let (handle, value) = (handle.into(), self.value(parameter)?.into());
+        self.bind_value(parameter.0, self.value(parameter)?.into(), handle.into(), port)
+    }
+
+    /// [`bind`](Self::bind), for a caller that learns names and types as it runs.
+    pub fn bind_named(&mut self, name: &str, handle: impl Into<AnyHandle>, port: Port) -> Result<(), GraphError> {
+        self.bind_value(ParameterId::of(name), self.parameter_table().named(name)?, handle.into(), port)
+    }
+
+    fn bind_value(&mut self, id: ParameterId, value: Value, handle: AnyHandle, port: Port) -> Result<(), GraphError> {
         if matches!(value, Value::Trigger(_)) {
             return Err(ParameterError::BoundTrigger.into());
         }
@@ -144,7 +152,7 @@ impl Graph {
         }
         self.unbind(handle, port);
         let parameters = &mut self.direction_mut().parameters;
-        let index = parameters.search(parameter.0).or(Err(ParameterError::Foreign))?;
+        let index = parameters.search(id).or(Err(ParameterError::Foreign))?;
         Arc::make_mut(&mut parameters.table).entries[index].bindings.push((handle, port));
         Ok(())
     }
@@ -193,7 +201,7 @@ impl Graph {
         Ok(())
     }
 
-    fn set_port(&mut self, handle: AnyHandle, port: Port, value: Value) -> Result<bool, GraphError> {
+    pub(crate) fn set_port(&mut self, handle: AnyHandle, port: Port, value: Value) -> Result<bool, GraphError> {
         let number = value.number() as f32;
         match port {
             Port::Rate => self.set_rate(handle, number.clamp(-RATE_LIMIT, RATE_LIMIT)).map(|()| true),

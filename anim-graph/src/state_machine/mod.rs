@@ -64,7 +64,7 @@ pub(crate) struct State {
 #[derive(Debug)]
 pub(crate) struct Edge {
     transition: usize,
-    from: Option<u32>,
+    pub(crate) from: Option<u32>,
     pub(crate) to: u32,
     /// One for each condition.
     parameters: Box<[ParameterId]>,
@@ -117,11 +117,11 @@ impl StateMachine {
     }
 
     pub(crate) fn check_parameters(&self, parameters: &Parameters) -> Result<(), ParameterError> {
-        self.raw.transitions.iter().flat_map(|transition| &transition.conditions).try_for_each(|condition| {
-            let (name, value) = (condition.parameter(), parameters.named(condition.parameter())?);
-            let wrong = |expected| ParameterError::WrongType { name: name.into(), found: value.kind(), expected };
-            condition.misfit(value).map(wrong).map_or(Ok(()), Err)
-        })
+        self.raw
+            .transitions
+            .iter()
+            .flat_map(|transition| &transition.conditions)
+            .try_for_each(|it| it.check(parameters))
     }
 
     /// Follows each state's first transition that waits for nothing, to see whether those go round.

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::{Handover, SyncMode, Value};
+use crate::parameters::Parameters;
+use crate::{Handover, ParameterError, SyncMode, Value};
 
 /// A test of a graph's parameter, by its name.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,15 +49,16 @@ impl Condition {
         }
     }
 
-    /// The type that it needs, unless `value` is of it.
-    pub(crate) fn misfit(&self, value: Value) -> Option<&'static str> {
-        let (fits, needed) = match self {
+    /// Checks that there is a parameter of the name and type that it needs.
+    pub(crate) fn check(&self, parameters: &Parameters) -> Result<(), ParameterError> {
+        let (name, value) = (self.parameter(), parameters.named(self.parameter())?);
+        let (fits, expected) = match self {
             Self::Above(..) | Self::Below(..) => (matches!(value, Value::Float(_) | Value::Integer(_)), "a number"),
             Self::Equal(..) | Self::NotEqual(..) => (matches!(value, Value::Integer(_)), "an integer"),
             Self::True(_) | Self::False(_) => (matches!(value, Value::Bool(_)), "a bool"),
             Self::Triggered(_) => (matches!(value, Value::Trigger(_)), "a trigger"),
         };
-        (!fits).then_some(needed)
+        if fits { Ok(()) } else { Err(ParameterError::WrongType { name: name.into(), found: value.kind(), expected }) }
     }
 }
 

@@ -126,6 +126,23 @@ impl FadeController {
         self.0.mix.sources.iter().map(|source| (&source.item, self.0.mix.weight(source)))
     }
 
+    /// Carries on from an earlier version of it on the same skeleton, with its own clips in place of their namesakes.
+    #[cfg(feature = "graph-files")]
+    pub(crate) fn take_over(&mut self, old: &Self) {
+        let clips = self.0.clips.clone();
+        self.restore(old, crate::controller::PERMIT);
+        for player in self.0.mix.sources.iter_mut().map(|source| &mut source.item) {
+            let is_from_set = old.0.clips.clip(player.clip.name()).is_ok_and(|it| *it == player.clip);
+            if let Some(clip) =
+                clips.clip(player.clip.name()).ok().filter(|it| is_from_set && it.kind() == PoseKind::Whole)
+            {
+                player.transport = player.transport.stretched(player.clip.duration(), clip.duration());
+                player.clip = clip.clone();
+            }
+        }
+        (self.0.clips, self.0.may_glide) = (clips, false);
+    }
+
     /// Whether a fade is under way.
     pub fn is_fading(&self) -> bool {
         self.0.mix.time_to_settle().is_some_and(|wait| wait > Ticks::ZERO)

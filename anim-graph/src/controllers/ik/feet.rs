@@ -62,6 +62,18 @@ impl FeetController {
         Ok(())
     }
 
+    /// The time in which a foot goes 63% of the way to a new ground.
+    pub fn easing(&self) -> Ticks {
+        self.0.wants.easing
+    }
+
+    /// Keeps the ground that an earlier version of it had beneath each ankle.
+    #[cfg(feature = "graph-files")]
+    pub(crate) fn take_over(&mut self, old: &Self) {
+        let footing = |ankle| old.0.wants.feet[old.feet().ankles().position(|it| it == ankle)?];
+        self.0.wants.feet = self.feet().ankles().map(footing).collect();
+    }
+
     /// Sets the time in which a foot goes 63% of the way to a new ground, such as the next stair: 0.04 s by default.
     pub fn set_easing(&mut self, time: impl IntoTicks) -> Result<(), GraphError> {
         let time = time.into_ticks()?;

@@ -35,12 +35,21 @@ pub(crate) struct Direction {
     is_deciding: bool,
     /// Of the last step. Not part of its state.
     #[cfg_attr(feature = "serde", serde(skip))]
-    motion: Motion,
+    pub(super) motion: Motion,
+    /// The graph as its file gave it. Not part of its state.
+    #[cfg(feature = "graph-files")]
+    #[serde(skip)]
+    pub(super) origin: Option<std::sync::Arc<Graph>>,
 }
 
 impl Direction {
     pub(super) fn restore(&mut self, source: &Self) {
         self.parameters.restore(&source.parameters);
+        #[cfg(feature = "graph-files")]
+        match (&mut self.origin, &source.origin) {
+            (Some(mine), Some(theirs)) => crate::controllers::share(mine, theirs),
+            (mine, theirs) => mine.clone_from(theirs),
+        }
         (self.mover, self.is_deciding, self.motion) = (source.mover, source.is_deciding, Motion::NONE);
     }
 }

@@ -1,0 +1,97 @@
+use super::*;
+
+/// Checks the error of a text in which `§` marks the place that it should give.
+#[track_caller]
+fn assert_refused(marked: &str, message: &str) {
+    let before = marked.split_once('§').unwrap().0;
+    let place = (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
+    let text = marked.replace('§', "");
+    for form in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        let error = GraphFile::new(&form, &MODEL).unwrap_err();
+        assert!(error.message.contains(message), "{error}");
+        assert_eq!((error.line, error.column), place, "{error}");
+    }
+}
+
+#[test]
+fn unknown_names_come_with_their_place_and_the_nearest() {
+    for (from, to, kind, nearest) in [
+        (r#"x: "speed""#, r#"x: /* é */ §"sped""#, "parameter", "speed"),
+        (r#"on: "jump""#, r#"on: §"jmup""#, "parameter", "jump"),
+        (r#"on: "jump""#, r#"when: [§Above("speeed", 1)]"#, "parameter", "speed"),
+        (r#"to: "move""#, r#"to: §"moving""#, "state", "move"),
+        (r#"Clip("Jump")"#, r#"Clip(§"Jmp")"#, "clip", "Jump"),
+        (r#""shin.R""#, r#"§"shin_R""#, "joint", "shin.R"),
+        (r#"base: "legs""#, r#"base: §"leg""#, "node", "legs"),
+        (r#"Socket("grip")"#, r#"Socket(§"grp")"#, "socket", "grip"),
+        (r#"weight: "aim""#, r#"§wieght: "aim""#, "field", "weight"),
+        ("root_motion:", "§rootmotion:", "field", "root_motion"),
+        ("LookAt(", "§Lookat(", "choice", "LookAt"),
+        ("Inertialize(", "§Inertialise(", "choice", "Inertialize"),
+    ] {
+        assert_refused(&edited(CHARACTER, from, to), &format!("there is no {kind} named"));
+        assert_refused(&edited(CHARACTER, from, to), &format!("the nearest is `{nearest}`"));
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused_at_its_place() {
+    for (from, to, message) in [
+        (r#""*chest""#, r#"§"*chets""#, "`chest`"),
+        (r#"x: "speed""#, r#"x: §"jump""#, "a trigger cannot be bound"),
+        (r#"on: "jump""#, r#"on: §"speed""#, "is a float, not a trigger"),
+        (r#""grip": Float"#, r#"§"aim": Float"#, "two parameters are named `aim`"),
+        (r#"(node: Clip("Run"))"#, r#"(at: §0, node: Clip("Run"))"#, "samples 0 and 2"),
+        (r#"(node: Clip("Run"))"#, r#"(node: §Clip("Wave"))"#, "`measure: true`"),
+        (r#"(node: Clip("Run"))"#, "(node: §Pose)", "needs an `at`"),
+        (r#"Clip("Jump")"#, r#"§"Jump""#, r#"write `Clip("Jump")`"#),
+        (
+            r#"(from: "jump", to: "move", after: Fraction(0.8))"#,
+            r#"§(to: "move", after: Fraction(8))"#,
+            "between 0 and 1",
+        ),
+        (r#""Run": (measure: true)"#, r#""Run": (range: §(0, 9))"#, "Run"),
+        (r#"(joints: ["thigh.L", "#, "§(joints: [", "three joints"),
+        (r#"weight: "aim""#, "weight: 1e99§", "not finite"),
+        (r#"output: "hold","#, r#"output: "hold" §root_motion: true,"#, "expected comma"),
+    ] {
+        assert_refused(&edited(CHARACTER, from, to), message);
+    }
+}
+
+#[test]
+fn circles_are_named() {
+    assert_refused("(nodes: {\"a\": Reference(\"b\"),\n\"b\": §\"a\"}, output: \"a\")", "beneath itself: a → b → a");
+    let text = r#"(output: StateMachine(states: {"a": Pose, "b": Pose}, transitions: [
+        (from: "a", to: "b"),
+        §(from: "b", to: "a"),
+    ]))"#;
+    assert_refused(text, "without end: a → b → a");
+}
+
+#[test]
+fn limits_are_refusals() {
+    let message = |text: &str| GraphFile::new(text, &MODEL).unwrap_err().message;
+    let nested = |depth| format!("(output: {}Pose{})", "Blend(inputs: [".repeat(depth), "])".repeat(depth));
+    load(&nested(16));
+    assert!(message(&nested(100_000)).contains("nested too deeply"));
+
+    let chain = |length| {
+        let links: String = (1..length).map(|link| format!("\"{link}\": Blend(inputs: [\"{}\"]),", link + 1)).collect();
+        format!("(nodes: {{{links} \"{length}\": Pose}}, output: \"1\")")
+    };
+    load(&chain(GraphFile::DEPTH_LIMIT));
+    assert!(message(&chain(GraphFile::DEPTH_LIMIT + 1)).contains("at most 128 deep"));
+    assert!(message(&format!("(output: Blend(inputs: [{}]))", "Pose,".repeat(10_001))).contains("at most 10000 nodes"));
+    assert!(message(&format!("(output: Pose){}", " ".repeat(GraphFile::SIZE_LIMIT))).contains("at most 4 MiB"));
+    assert!(message(&format!("(nodes: {{\"{}\": Pose}}, output: Pose)", "é".repeat(201))).contains("200 characters"));
+}
+
+#[test]
+fn any_cut_of_a_file_is_an_error_of_one_line() {
+    for (end, _) in EVERY_NODE.trim_end().char_indices().step_by(7) {
+        assert_eq!(GraphFile::new(&EVERY_NODE[..end], &MODEL).unwrap_err().to_string().lines().count(), 1);
+    }
+    let error = GraphFile::new(r#"(output: "a\nb\u{1b}")"#, &MODEL).unwrap_err();
+    assert_eq!(error.to_string(), r"line 1, column 10: there is no node named `a\nb\u{1b}`");
+}
