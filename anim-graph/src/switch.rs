@@ -144,6 +144,8 @@ impl Switch {
             step.mark_changed();
         }
         self.shift(step.duration());
+        // A look back in time would revive an easing that has ended, and a snapshot does not keep those.
+        self.inertia.iter_mut().filter(|inertia| inertia.time_left() <= Ticks::ZERO).for_each(|inertia| inertia.stop());
     }
 
     /// Moves its fades by `time`, which may be negative, and does nothing else.
