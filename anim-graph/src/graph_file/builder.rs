@@ -9,7 +9,9 @@ use super::rig::Rig;
 use super::source::{Name, Result, Source};
 use super::syntax::{self, Input, Node, Setting};
 use super::{GraphFile, named};
-use crate::{AnyHandle, Controller, Duplicate, Graph, Handle, Port, SkinController, Trigger, Unwired, Value};
+use crate::{
+    AnyHandle, Controller, Duplicate, Graph, Handle, Port, SkinController, Trigger, Unwired, Value, WiringError,
+};
 
 pub(super) struct Builder<'a> {
     pub(super) source: Source<'a>,
@@ -140,9 +142,8 @@ impl Builder<'_> {
     }
 
     fn descend(&mut self, site: Site<'_>, node: Node) -> Result<AnyHandle> {
-        if self.above.len() == GraphFile::DEPTH_LIMIT {
-            let message = format!("nodes can be at most {} deep", GraphFile::DEPTH_LIMIT);
-            return Err(self.source.error(site.place, message));
+        if self.above.len() == Graph::DEPTH_LIMIT {
+            return Err(self.source.error(site.place, WiringError::TooDeep));
         }
         self.above.push(site.name.into());
         let handle = self.node(site, node);

@@ -47,8 +47,6 @@ impl GraphFile {
     pub const SIZE_LIMIT: usize = 4 << 20;
     /// The most nodes, the most parameters, the most clips and the most sockets.
     pub const COUNT_LIMIT: usize = 10_000;
-    /// The most nodes on any path down to a clip that is first met along that path.
-    pub const DEPTH_LIMIT: usize = 128;
     /// The most characters in a name that the file gives.
     pub const NAME_LIMIT: usize = 200;
 

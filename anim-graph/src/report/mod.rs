@@ -9,7 +9,7 @@ use anim_core::Ticks;
 pub(crate) use text::Plain;
 
 use crate::controllers::AnyController;
-use crate::{AnyHandle, Graph, Port, Transition, Value, Verdict};
+use crate::{AnyHandle, Graph, Port, SkinController, StateMachineController, Transition, Value, Verdict};
 
 /// What a graph is doing at one moment. It prints as an indented tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,12 +92,13 @@ impl Graph {
         GraphReport { parameters: self.parameters().collect(), controllers }
     }
 
-    /// The weights of the running controllers. A pose that several skins show counts once.
+    /// The weights of the running controllers. If all the outputs are skins of one pose, it counts once.
     fn shares(&self) -> HashMap<AnyHandle, f32> {
-        let mut poses: Vec<_> = self.skin_nodes().map(|(key, _)| self.nodes()[key].inputs[0]).collect();
-        poses.dedup();
+        let pose =
+            |output: AnyHandle| self.downcast::<SkinController>(output).ok().map(|it| self.nodes()[it.key].inputs[0]);
+        let first = self.outputs().next().and_then(pose);
         let skins =
-            if poses.len() == 1 && self.skins().count() == self.outputs().len() { self.outputs().len() } else { 1 };
+            if first.is_some() && self.outputs().all(|it| pose(it) == first) { self.outputs().len() } else { 1 };
         let share = |(handle, weight): (AnyHandle, f32)| {
             (handle, if self.nodes()[handle.key].info.is_output { weight } else { weight / skins as f32 })
         };
@@ -107,7 +108,7 @@ impl Graph {
     fn report_on(&self, handle: AnyHandle, depth: usize, weight: f32) -> ControllerReport<'_> {
         let controller = &self.nodes()[handle.key].controller;
         let machine = self.downcast(handle).ok().map(|handle| {
-            let machine: &crate::StateMachineController = &self[handle];
+            let machine: &StateMachineController = &self[handle];
             MachineReport {
                 state: machine.state(),
                 time_in_state: machine.time_in_state(),

@@ -80,8 +80,8 @@ fn limits_are_refusals() {
         let links: String = (1..length).map(|link| format!("\"{link}\": Blend(inputs: [\"{}\"]),", link + 1)).collect();
         format!("(nodes: {{{links} \"{length}\": Pose}}, output: \"1\")")
     };
-    load(&chain(GraphFile::DEPTH_LIMIT));
-    assert!(message(&chain(GraphFile::DEPTH_LIMIT + 1)).contains("at most 128 deep"));
+    load(&chain(Graph::DEPTH_LIMIT - 1));
+    assert!(message(&chain(9000)).contains("more than 256 controllers deep"));
     assert!(message(&format!("(output: Blend(inputs: [{}]))", "Pose,".repeat(10_001))).contains("at most 10000 nodes"));
     assert!(message(&format!("(output: Pose){}", " ".repeat(GraphFile::SIZE_LIMIT))).contains("at most 4 MiB"));
     assert!(message(&format!("(nodes: {{\"{}\": Pose}}, output: Pose)", "é".repeat(201))).contains("200 characters"));

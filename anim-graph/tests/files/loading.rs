@@ -9,11 +9,12 @@ fn a_file_gives_the_poses_of_the_same_graph_in_code() -> Outcome {
         layers: [(node: Clip("Wave"), mask: "*chest", weight: 0.6)],
     ))"#;
     let mut coded = Graph::new();
-    let [walk, run, wave] = ["Walk", "Run", "Wave"]
-        .map(|name| coded.add(InterpolatorController::looping(MODEL.clip(name).unwrap())).unwrap());
+    let walk = coded.add(InterpolatorController::looping(MODEL.clip("Walk")?))?;
+    let run = coded.add(InterpolatorController::looping(MODEL.clip("Run")?))?;
     coded[run].set_rate(0.5)?;
     let blend = coded.add(BlendController::new([walk, run]))?;
     coded[blend].set_delta(0.3);
+    let wave = coded.add(InterpolatorController::looping(MODEL.clip("Wave")?))?;
     let top =
         coded.add(LayerController::new(blend, [Layer::over(wave).masked(&MODEL.mask("*chest")?).weighted(0.6)]))?;
     coded.add(SkinController::new(top, MODEL.skin(0)?))?;
@@ -106,7 +107,7 @@ fn files_as_people_save_them_give_the_same_graph() {
             text.replace('\n', "\r\n"),
             text.replace("    ", "\t"),
             format!("#![enable(implicit_some)]\n{text}// no line break"),
-            text.replace(": ", ": /* \"(\" */ // ,\n").replace(",\n", " /* ) */ // \"\n,\n"),
+            text.replace(": ", ": /* \"(\" */ // , ]\n").replace(",\n", " /* ) */ // \"\n,\n"),
             text.replace("])", "],)").replace("\"]", "\",]").replace("\")", "\",)").replace("(0, 0,", "(0.0, 0e0,"),
             text.replace("\"Walk\"", "r#\"Walk\"#").replace("\"Run\"", "\"R\\u{75}n\""),
         ];

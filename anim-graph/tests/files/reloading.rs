@@ -44,7 +44,8 @@ fn reloading_the_same_text_at_every_frame_changes_nothing() -> Outcome {
             file.update(&mut hero);
             assert_eq!(hero.state_hash(), twin.state_hash(), "{}\n{}", hero.report(), twin.report());
             assert_eq!(hero.advance(0.03)?, twin.advance(0.03)?);
-            assert_eq!((palettes(&hero), hero.root_motion()), (palettes(&twin), twin.root_motion()));
+            assert_eq!(hero.root_motion(), twin.root_motion());
+            assert!(palettes(&hero) == palettes(&twin), "{}\n{}", hero.report(), twin.report());
         }
     }
     Ok(())
