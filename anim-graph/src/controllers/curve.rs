@@ -49,6 +49,11 @@ impl CurveController {
         Ok(())
     }
 
+    /// The value that it holds `curve` at, if it holds it.
+    pub fn value(&self, curve: Curve) -> Option<f32> {
+        self.0.values.binary_search_by_key(&curve, |&(curve, _)| curve).ok().map(|place| self.0.values[place].1)
+    }
+
     /// Gives every curve back to the input.
     pub fn clear(&mut self) {
         self.0.values.clear();

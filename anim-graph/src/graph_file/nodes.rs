@@ -64,6 +64,14 @@ impl Builder<'_> {
                 let overrides = OverrideController::new(self.input(scope, input)?, skeleton);
                 self.weighted(site, overrides, weight)
             }
+            Node::Curves { input, values } => {
+                let mut curves = CurveController::new(self.input(scope, input)?, skeleton);
+                for (name, value) in values.0 {
+                    let Number(value) = source.read(value)?;
+                    source.look_up(name, |name| curves.controller.set(name, value))?;
+                }
+                Ok(self.add(site, curves)?.any())
+            }
             Node::TwoBone { input, limb, target, pole, weight } => {
                 let limb = Arc::new(self.rig.limb(limb)?);
                 let mut solver = TwoBoneController::new(self.input(scope, input)?, skeleton, &limb);

@@ -195,6 +195,11 @@ pub(super) enum Node {
         input: Input,
         weight: Setting,
     },
+    Curves {
+        input: Input,
+        #[serde(default)]
+        values: Table<Number>,
+    },
     TwoBone {
         input: Input,
         limb: Written<Limb>,

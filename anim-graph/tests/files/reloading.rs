@@ -186,3 +186,17 @@ fn a_fade_goes_on_with_the_new_clips() -> Outcome {
     assert_eq!(players, [(0.1, 0.5), (0.05, 0.5)]);
     Ok(())
 }
+
+#[test]
+fn a_curve_keeps_the_value_that_the_game_set_until_the_file_changes_it() -> Outcome {
+    let text = r#"(output: Curves(input: Pose, values: {"breath": 0.25}))"#;
+    let (mut file, breath) = (load(text), MODEL.skeleton().curve("breath")?);
+    let mut graph = file.graph().clone();
+    let face = graph.find::<CurveController>("output/Curves")?;
+    graph[face].set("breath", 1.0)?;
+    reload(&mut file, &mut graph, text);
+    assert_eq!(graph[face].value(breath), Some(1.0));
+    reload(&mut file, &mut graph, &edited(text, "0.25", "0.5"));
+    assert_eq!(graph[face].value(breath), Some(0.5));
+    Ok(())
+}

@@ -83,6 +83,13 @@ impl Versions<'_> {
                 new.restore(running, PERMIT);
             }
             (Any::Override(new), Any::Override(running), _) => new.restore(running, PERMIT),
+            (Any::Curve(new), Any::Curve(running), Any::Curve(original)) => {
+                let value =
+                    |curve| Some((curve, merged(running.value(curve), original.value(curve), new.value(curve))?));
+                let values: Vec<_> = self.running.skeleton.curves().filter_map(value).collect();
+                new.clear();
+                values.into_iter().for_each(|(curve, value)| _ = new.set_curve(curve, value));
+            }
             (Any::TwoBone(new), Any::TwoBone(running), Any::TwoBone(original)) => {
                 follow!(new, running, original, target: set_target, pole: set_pole);
             }
