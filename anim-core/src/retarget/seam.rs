@@ -16,7 +16,8 @@ impl RawClip {
     ///
     /// Each track's gap is spread evenly over the clip. A body that travels keeps its travel along the ground, and a
     /// [root motion](crate::ClipSettings::root_motion) joint keeps its change of heading too. A first frame that is
-    /// only a calibration pose is replaced by the second. Stepped tracks are left alone.
+    /// only a calibration pose is replaced by the second. Stepped tracks are left alone, and so is what comes before
+    /// the [loop's start](crate::ClipSettings::loop_start), which is then the pose to end with.
     pub fn with_closed_seam<'a>(&self, rig: impl Into<Rig<'a>>) -> Result<Self, RetargetError> {
         let rig = rig.into();
         check_fits(self, rig.skeleton)?;
@@ -39,7 +40,9 @@ impl RawClip {
 
 struct Seam<'a> {
     times: KeyTimes,
-    /// The time whose pose the clip starts with.
+    /// Where each lap begins. It is one of the `times`.
+    lap: Ticks,
+    /// The time whose pose a lap starts with.
     start: Ticks,
     first: Posture<'a>,
     size: f64,
@@ -49,14 +52,19 @@ struct Seam<'a> {
 
 impl<'a> Seam<'a> {
     fn new(clip: &RawClip, rig: Rig<'a>, times: KeyTimes) -> Self {
-        let start = times[usize::from(starts_with_calibration(clip))];
+        let lap = Some(clip.settings.loop_start).filter(|lap| (Ticks::ZERO..times.end()).contains(lap));
+        let lap = lap.unwrap_or(Ticks::ZERO);
+        let start = if lap == Ticks::ZERO && starts_with_calibration(clip) { times[1] } else { lap };
+        let (intro, rest) =
+            (times.iter().take_while(|&&time| time < lap), times.iter().skip_while(|&&time| time <= lap));
+        let times = KeyTimes::new(intro.chain([&lap]).chain(rest).copied()).expect("they are still in order");
         let mut first = Posture::at_rest(rig.skeleton);
         first.sample(clip, start);
         let bounds = Bounds::around(first.places.iter().map(|place| place.matrix.translation.as_vec3()));
         // A capture that does not say which way is up is taken to be standing.
         let standing = if bounds.half_extents().z > bounds.half_extents().y { glam::DVec3::Z } else { glam::DVec3::Y };
         let up = rig.axes.map_or(standing, |axes| axes.y_axis);
-        Self { times, start, first, size: bounds.diagonal().into(), up, root: clip.settings.root_motion }
+        Self { times, lap, start, first, size: bounds.diagonal().into(), up, root: clip.settings.root_motion }
     }
 
     fn close(&self, channel: &Channel) -> Result<Channel, TrackError> {
@@ -93,16 +101,16 @@ impl<'a> Seam<'a> {
     }
 
     fn is_closed<T: Keyable + PartialEq>(&self, track: &Track<T>) -> bool {
-        self.ends(track) == [track.sample(Ticks::ZERO); 2]
+        self.ends(track) == [track.sample(self.lap); 2]
     }
 
-    /// The track on every frame, with `mend` applied by the share of the clip that has passed.
+    /// The track on every frame, with `mend` applied by the share of the lap that has passed.
     fn spread<T: Keyable>(&self, track: &Track<T>, mend: impl Fn(T, f32) -> T) -> Result<Track<T>, TrackError> {
-        let share = |time: Ticks| (time.seconds() / self.times.end().seconds()) as f32;
-        Track::linear(
-            self.times.clone(),
-            self.times.iter().map(|&time| mend(track.sample(time.max(self.start)), share(time))).collect(),
-        )
+        let share = |time: Ticks| ((time - self.lap).seconds() / (self.times.end() - self.lap).seconds()) as f32;
+        let key = |&time: &Ticks| {
+            if time < self.lap { track.sample(time) } else { mend(track.sample(time.max(self.start)), share(time)) }
+        };
+        Track::linear(self.times.clone(), self.times.iter().map(key).collect())
     }
 
     /// The rotation to end with: the first, but with the last one's heading on the root motion's joint.

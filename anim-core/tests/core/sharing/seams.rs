@@ -2,7 +2,7 @@ use anim_core::glam::{Quat, Vec3, vec3};
 use anim_core::{Channel, RawModel};
 
 use super::{Player, limb, rig};
-use crate::fixtures::{assert_near, linear, raw_clip, turn};
+use crate::fixtures::{assert_near, linear, raw_clip, seconds, turn};
 
 /// A figure 1 high whose hips end `gap` from where they start, and whose `angles` about `axis` are a frame apart.
 fn closed(gap: Vec3, axis: Vec3, angles: impl Fn(u8) -> f64, is_root: bool) -> Player {
@@ -42,4 +42,16 @@ fn a_root_motion_joint_keeps_its_turn() {
 fn a_calibration_pose_in_the_first_frame_is_left_out() {
     let player = closed(Vec3::ZERO, Vec3::Z, |frame| if frame == 0 { 0.0 } else { 90.0 }, false);
     [0.0, 0.5, 1.0].into_iter().for_each(|time| assert_near(player.at("head", time), Vec3::NEG_X, 1e-6));
+}
+
+#[test]
+fn a_clip_that_loops_from_later_on_ends_as_it_is_there() {
+    let model = rig(&limb(&[("lift", [0.0; 3])]));
+    let heights = [(0.0, 0.0), (1.01, 4.0), (2.01, 9.0), (3.01, 6.0)].map(|(time, y)| (time, Vec3::Y * y));
+    let mut clip = raw_clip([Channel::Translation(model.skeleton.joint("lift").unwrap(), linear(heights))]);
+    clip.settings.loop_start = seconds(1.01);
+    let player = Player::new(&model, &clip.with_closed_seam(&model).unwrap());
+    for (time, y) in [(0.505, 2.0), (1.01, 4.0), (1.51, 6.0), (3.01, 4.0)] {
+        assert_near(player.at("lift", time), Vec3::Y * y, 1e-4);
+    }
 }
