@@ -10,7 +10,8 @@ use crate::{Channel, Channels, Curve, JointMap, RawClip, RawModel, RetargetError
 ///
 /// Namespaces, a rig's own prefix, letter case and punctuation are ignored where exact names do not match. Units and
 /// axes are reconciled, and a model of other proportions keeps its bones' lengths. Tracks keep their keys, unless the
-/// skeletons share only names and not joint axes or hierarchy: those clips are [retargeted](Retargeter).
+/// skeletons share only names and not joint axes or hierarchy, or are humanoids that share only a few names: those
+/// clips are [retargeted](Retargeter).
 ///
 /// ```
 /// use anim_core::{Binder, Clip};
@@ -94,16 +95,18 @@ impl<'a> Binder<'a> {
         }
         let rename = |name: &str| renames.iter().find(|(from, _)| *from == name).map_or(name, |(_, to)| to).to_owned();
         let curves = match_curves(from_skeleton, to_skeleton, rename);
-        let mut map = JointMap {
+        let named = JointMap {
             drivers: match_joints(from_skeleton, to_skeleton, &renamed),
             ..JointMap::new(from_skeleton, to_skeleton)
         };
-        let likeness = Likeness::new(motion.into(), model, &map);
-        if likeness.is_one_rig {
-            return Ok(Self { map, curves, likeness, retargeter: None });
-        }
-        map = JointMap::guess(from_skeleton, to_skeleton);
+        let likeness = Likeness::new(motion.into(), model, &named);
+        let mut map = JointMap::guess(from_skeleton, to_skeleton);
         renamed.into_iter().for_each(|(from, to)| map.insert(from, to));
+        // Humanoids of any two namings can both have `Hips` and `Head`, which is too little to compare them by.
+        let is_coincidence = (1..map.pairs().count().div_ceil(2)).contains(&named.pairs().count());
+        if likeness.is_one_rig && !is_coincidence {
+            return Ok(Self { map: named, curves, likeness, retargeter: None });
+        }
         let mut retargeter = Retargeter::new(motion, model, &map)?;
         retargeter.curves.clone_from(&curves);
         Ok(Self { map, curves, likeness, retargeter: Some(retargeter) })

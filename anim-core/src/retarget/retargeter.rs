@@ -1,4 +1,4 @@
-use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
+use glam::{DMat3, DVec3, Quat, Vec3};
 
 use super::align::Alignment;
 use super::body::{Body, Landmarks, Leg};
@@ -33,7 +33,7 @@ pub struct Retargeter<'a> {
     is_mirrored: bool,
     pub(super) from: Body<'a>,
     pub(super) to: Body<'a>,
-    /// From the motion's directions to the model's.
+    /// From the motion's directions to the model's. It only swaps and negates coordinates.
     pub(super) turn: DMat3,
     /// From the motion's lengths to the model's.
     pub(super) ratio: f64,
@@ -93,7 +93,7 @@ impl<'a> Retargeter<'a> {
         let turn = match from.axes().zip(to.axes()) {
             // A mirrored map has exchanged the legs already. Front must stay front.
             Some((from, to)) => to * flip(mirror.map(|_| DVec3::Z)) * from.transpose(),
-            None => rig.turn_to(&model).unwrap_or(DMat3::from_quat(crate::ik::arc(from.up, to.up))) * flip(mirror),
+            None => rig.turn_to(&model).unwrap_or(turn_between_axes(from.up, to.up)) * flip(mirror),
         };
         let ratio = ratio(&from, &to, &map).or(rig.scale_to(&model)).unwrap_or(1.0);
         let turns =
@@ -143,9 +143,7 @@ impl<'a> Retargeter<'a> {
         let mut retargeted = super::copy::with_channels(clip, channels, |root| {
             self.map.pairs().find(|&(from, _)| from == root).map_or(Some(self.hips), |(_, to)| Some(to))
         });
-        retargeted
-            .settings
-            .change_space(Mat3::from_cols_array(&self.turn.as_mat3().to_cols_array().map(f32::round)), self.scale());
+        retargeted.settings.change_space(self.turn.as_mat3(), self.scale());
         if self.is_mirrored {
             retargeted.markers.iter_mut().for_each(mirror);
         }
@@ -237,6 +235,11 @@ fn mirror(marker: &mut Marker) {
     if let Some(foot) = marker.foot() {
         *marker = marker.clone().with("foot", u32::from(foot ^ 1));
     }
+}
+
+/// The shortest turn from one coordinate axis to another, with entries that are exactly 0, 1 or -1.
+fn turn_between_axes(from: DVec3, to: DVec3) -> DMat3 {
+    DMat3::from_cols_array(&DMat3::from_quat(crate::ik::arc(from, to)).to_cols_array().map(f64::round))
 }
 
 /// The reflection along a coordinate axis, or none.

@@ -161,7 +161,7 @@ impl Sharing {
         }
         let mut warnings = motion.warnings.clone();
         if binder.retargets() {
-            warnings.push("its joints' axes or hierarchy are not the model's, so its clips were retargeted".into());
+            warnings.push("its rig is not the model's, so its clips were retargeted".into());
         }
         warnings.extend(describe(&unbound));
         Ok((bound.into_iter().map(|bound| Pending::Tracks(bound.clip)).collect(), warnings))

@@ -155,6 +155,19 @@ fn the_same_names_on_other_joint_axes_are_retargeted() {
 }
 
 #[test]
+fn a_humanoid_that_shares_only_a_few_names_is_retargeted() {
+    let rename = |name: &str| match name.split_once('.') {
+        Some((part, "L")) => format!("Left_{part}"),
+        Some((part, _)) => format!("Right_{part}"),
+        None => name.into(),
+    };
+    let (motion, model) = (walker(), rig(&renamed(mannequin_joints(), rename)));
+    let binder = Binder::new(&motion, &model).unwrap();
+    assert!(binder.retargets());
+    assert_walks(&Player::new(&model, &binder.bind(&motion.clips[0]).unwrap().clip), rename, |point| point, 0.08);
+}
+
+#[test]
 fn what_a_clip_leaves_unkeyed_is_as_its_own_file_rests() {
     let mut joints = mannequin_joints();
     joints.iter_mut().find(|joint| joint.0 == "head").unwrap().3 = turn(Vec3::Y, 30.0);
