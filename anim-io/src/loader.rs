@@ -216,19 +216,28 @@ impl Loader {
     /// Only a real change of unit or axes takes a baked model back to tracks.
     fn convert_baked(&self, model: Model) -> Result<Content, LoadError> {
         let model = model.assuming(self.assumed);
-        let stays = self.target.or(model.coordinates()) == model.coordinates();
-        if stays { Ok(Content::Baked(model)) } else { self.convert(model.to_raw()).map(Content::Tracks) }
+        let own = model.coordinates();
+        let known = Coordinates { unit: own.unit.and(self.target.unit), axes: own.axes.and(self.target.axes) };
+        if known.or(own) != own {
+            return self.convert(model.to_raw()).map(Content::Tracks);
+        }
+        let warnings = self.unconverted(own, model.warnings());
+        Ok(Content::Baked(model.with_warnings(warnings)))
     }
 
     fn convert(&self, mut raw: RawModel) -> Result<RawModel, LoadError> {
         raw.coordinates = raw.coordinates.or(self.assumed);
-        if self.target.unit.is_some() && raw.coordinates.unit.is_none() {
-            raw.warnings.push("the file does not tell its unit, so its lengths are not converted".into());
-        }
-        if self.target.axes.is_some() && raw.coordinates.axes.is_none() {
-            raw.warnings.push("the file does not tell which way is up, so its axes are not converted".into());
-        }
+        raw.warnings.extend(self.unconverted(raw.coordinates, &raw.warnings));
         raw.converted(self.target).map_err(|error| Cause::Bake(error).into())
+    }
+
+    /// A warning for each conversion that a model in `own` coordinates cannot have, unless it is `given` already.
+    fn unconverted(&self, own: Coordinates, given: &[String]) -> Vec<String> {
+        let unit = (self.target.unit.is_some() && own.unit.is_none())
+            .then_some("the file does not tell its unit, so its lengths are not converted");
+        let axes = (self.target.axes.is_some() && own.axes.is_none())
+            .then_some("the file does not tell which way is up, so its axes are not converted");
+        unit.into_iter().chain(axes).map(String::from).filter(|warning| !given.contains(warning)).collect()
     }
 
     fn bake(&self, content: Content) -> Result<Model, LoadError> {

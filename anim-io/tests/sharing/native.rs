@@ -137,6 +137,15 @@ fn a_baked_file_can_still_be_converted_or_read_as_tracks() {
 }
 
 #[test]
+fn a_baked_file_that_cannot_be_converted_keeps_its_clips_and_warns_once() {
+    let original = Model::new(RawModel { coordinates: Coordinates::UNKNOWN, ..lamp().to_raw() }).unwrap();
+    let loader = Loader::default().tolerance(0.1).convert_to(Coordinates::METRES_Y_UP);
+    let once = loader.load_bytes(&encode(&original)).unwrap();
+    assert_eq!((once.clips()[0].id(), once.warnings().len()), (original.clips()[0].id(), 3));
+    assert_same_bits(&loader.load_bytes(&encode(&once)).unwrap(), &once);
+}
+
+#[test]
 fn any_changed_missing_or_added_byte_is_called_damage() {
     let is_damaged = |bytes: &[u8]| matches!(anim_io::load_bytes(bytes).unwrap_err().cause(), Cause::Damaged(_));
     for at in 0..VERSION_1.len() {
