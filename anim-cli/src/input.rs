@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_graph::{
-    AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, PoseController, RawModel, Unit, find_name,
+    AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, Playback, PoseController, RawClip,
+    RawModel, Unit, find_name,
 };
 use anim_io::{Cause, LoadError, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
@@ -105,6 +106,13 @@ impl Reading {
         Ok(raw)
     }
 
+    /// The same, for a command that reads several files, so each warning says whose it is.
+    pub(crate) fn read_among_others(&self, file: &Path) -> Result<RawModel> {
+        let raw = self.loader().read(file).map_err(advise)?;
+        raw.warnings.iter().for_each(|warning| note("warning", &format!("{}: {warning}", file.display())));
+        Ok(raw)
+    }
+
     pub(crate) fn bake(&self, raw: RawModel) -> Result<Model> {
         Ok(Model::with_tolerance(raw, self.tolerance)?)
     }
@@ -136,6 +144,22 @@ pub(crate) fn clip_index(names: &[&str], index_or_name: &str) -> Result<usize> {
         }),
         Err(_) => Ok(by_name()?),
     }
+}
+
+/// The clips that `choices` name. One whose next clip is not among them holds its last frame instead.
+pub(crate) fn chosen_clips(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
+    let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
+    let indices: Vec<_> = choices.iter().map(|choice| clip_index(&names, choice)).collect::<Result<_>>()?;
+    let mut chosen: Vec<_> = indices.iter().map(|&index| clips[index].clone()).collect();
+    for RawClip { name, settings, .. } in &mut chosen {
+        if !indices.iter().any(|&index| settings.leads_to(names[index]))
+            && let Some(next) = settings.next.take()
+        {
+            settings.playback = Playback::Once;
+            note("warning", &format!("clip `{name}` no longer leads to `{next}`, which was not chosen"));
+        }
+    }
+    Ok(chosen)
 }
 
 /// Adds a controller that plays `clip` once or, with no clip, holds the rest pose.

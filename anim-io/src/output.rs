@@ -32,7 +32,8 @@ impl OutputFile {
     pub fn write(&self, bytes: &[u8]) -> Result<(), SaveError> {
         let write = || {
             let (mut draft, target) = self.draft()?;
-            draft.write_all(bytes)?;
+            // The draft's own errors would name it, and it is gone by the time that anyone reads them.
+            draft.as_file_mut().write_all(bytes)?;
             draft.as_file().sync_all()?;
             draft.persist(target).map(drop).map_err(|failure| failure.error)
         };

@@ -1,13 +1,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anim_graph::{Playback, RawClip, RawModel};
+use anim_graph::RawModel;
 use anim_io::OutputFile;
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::input::{self, Reading};
-use crate::output::{Format, note, plain};
+use crate::output::{Format, plain};
 
 /// Write a model in another format
 #[derive(clap::Args)]
@@ -62,24 +62,12 @@ impl Convert {
 
     fn tracks(&self) -> Result<RawModel> {
         let raw = self.reading.read(&self.input)?;
-        Ok(if self.clips.is_empty() { raw } else { RawModel { clips: chosen(&raw.clips, &self.clips)?, ..raw } })
+        Ok(if self.clips.is_empty() {
+            raw
+        } else {
+            RawModel { clips: input::chosen_clips(&raw.clips, &self.clips)?, ..raw }
+        })
     }
-}
-
-/// The clips that `choices` name. One whose next clip is not among them holds its last frame instead.
-pub(super) fn chosen(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
-    let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
-    let indices: Vec<_> = choices.iter().map(|choice| input::clip_index(&names, choice)).collect::<Result<_>>()?;
-    let mut chosen: Vec<_> = indices.iter().map(|&index| clips[index].clone()).collect();
-    for RawClip { name, settings, .. } in &mut chosen {
-        if !indices.iter().any(|&index| settings.leads_to(names[index]))
-            && let Some(next) = settings.next.take()
-        {
-            settings.playback = Playback::Once;
-            note("warning", &format!("clip `{name}` no longer leads to `{next}`, which was not chosen"));
-        }
-    }
-    Ok(chosen)
 }
 
 impl fmt::Display for Report {

@@ -6,7 +6,6 @@ use anim_io::OutputFile;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::convert::chosen;
 use crate::input::{self, Reading};
 use crate::output::{Format, note, plain};
 
@@ -64,9 +63,13 @@ impl Retarget {
     pub(super) fn run(self) -> Result<()> {
         let format = self.output.as_ref().map(anim_io::Format::of).transpose()?;
         self.output.as_ref().map(OutputFile::new).transpose()?;
+        if let Some(path) = &self.save_map {
+            let is_input = [&self.motion, &self.model].iter().any(|input| is_same_file(path, input));
+            ensure!(!is_input, "the map would replace {}; give --save-map a file of its own", path.display());
+        }
         let map_file = self.save_map.as_ref().map(OutputFile::new).transpose()?;
-        let motion = self.reading.read(&self.motion)?;
-        let model = self.reading.alone().read(&self.model)?;
+        let motion = self.reading.read_among_others(&self.motion)?;
+        let model = self.reading.alone().read_among_others(&self.model)?;
         let (from, to) = (&motion.skeleton, &model.skeleton);
         let map = match &self.map {
             Some(path) => anim_io::load_joint_map(path, from, to)?,
@@ -96,9 +99,10 @@ impl Retarget {
             "no joint of {name} was recognised in {}; write a map with --save-map alone, fill it in, and pass it to --map",
             self.model.display()
         );
-        let is_model = path.canonicalize().is_ok_and(|path| self.model.canonicalize().is_ok_and(|model| path == model));
+        let replaces_clips =
+            is_same_file(path, &self.motion) || (is_same_file(path, &self.model) && !model.clips.is_empty());
         ensure!(
-            !is_model || model.clips.is_empty(),
+            !replaces_clips,
             "writing over {} would lose its own clips; write another file, and add that with `anim convert --with`",
             path.display()
         );
@@ -107,7 +111,7 @@ impl Retarget {
         if retargeter.feet() == 0 {
             note("warning", "the map has no pair of legs, so no feet are kept planted");
         }
-        let some = (!self.clips.is_empty()).then(|| chosen(&motion.clips, &self.clips)).transpose()?;
+        let some = (!self.clips.is_empty()).then(|| input::chosen_clips(&motion.clips, &self.clips)).transpose()?;
         let clips = some.as_ref().unwrap_or(&motion.clips).iter().map(|clip| retargeter.retarget(clip));
         let clips: Vec<_> = clips.collect::<Result<_, _>>().with_context(|| name.to_string())?;
 
@@ -126,6 +130,10 @@ impl Retarget {
             feet: retargeter.feet(),
         })
     }
+}
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
 }
 
 impl fmt::Display for Report<'_> {

@@ -24,6 +24,19 @@ fn a_failed_conversion_leaves_the_old_file() {
     assert_eq!(workspace.new_files(), ["out.glb"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_part_way_leaves_the_old_file_and_names_only_that() {
+    let workspace = Workspace::new();
+    std::fs::write(workspace.path("out.glb"), "old").unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" convert lift.gltf out.glb"#;
+    let mut shell = std::process::Command::new("sh");
+    let outcome = crate::Outcome::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_anim")]).current_dir(&workspace.0));
+    assert!(outcome.err.contains("cannot write out.glb") && !outcome.err.contains(".anim-"), "{}", outcome.err);
+    assert_eq!(std::fs::read(workspace.path("out.glb")).unwrap(), b"old");
+    assert_eq!((outcome.code, workspace.new_files()), (1, vec!["out.glb".into()]));
+}
+
 #[test]
 fn a_chosen_clip_lets_go_of_a_next_that_was_not_chosen() {
     let (workspace, mut document) = (Workspace::new(), Workspace::lift());

@@ -62,6 +62,21 @@ fn a_faulty_map_or_two_strangers_are_refused_and_nothing_is_written() {
 }
 
 #[test]
+fn neither_the_result_nor_the_map_replaces_the_capture() {
+    let workspace = workspace();
+    let capture = std::fs::read(workspace.path("walk.bvh")).unwrap();
+    workspace.assert_refused("retarget walk.bvh hero.anim -o ./walk.bvh", "would lose its own clips");
+    workspace.assert_refused("retarget walk.bvh hero.anim --save-map walk.bvh", "the map would replace walk.bvh");
+    assert_eq!(std::fs::read(workspace.path("walk.bvh")).unwrap(), capture);
+}
+
+#[test]
+fn a_warning_says_which_of_the_two_files_it_is_about() {
+    let err = workspace().run("retarget walk.bvh hero.anim -o out.anim --metres-y-up").err;
+    assert!(err.contains("warning: walk.bvh: the file does not tell its unit"), "{err}");
+}
+
+#[test]
 fn with_binds_the_clips_of_other_files() {
     let workspace = workspace();
     let outcome = workspace.run("info hero.anim --with walk.bvh");
