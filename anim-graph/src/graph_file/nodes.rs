@@ -42,6 +42,9 @@ impl Builder<'_> {
                 let handle = self.add(site, space.synchronized(sync))?;
                 self.configure(handle, &[(Port::X, x), (Port::Y, y), (Port::Rate, rate)])
             }
+            Node::Transition { seconds, .. } if seconds < 0.0 => {
+                Err(source.error(place, format!("a transition cannot take {seconds} s")))
+            }
             Node::Transition { from, to, seconds, sync } => {
                 let fade = TransitionController::new(self.input(scope, from)?, self.input(scope, to)?, seconds);
                 Ok(self.add(site, source.check(place, fade)?.synchronized(sync.unwrap_or_default()))?.any())
