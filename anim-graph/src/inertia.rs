@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Pose, PoseKind, Skeleton, Ticks, Transform};
+use anim_core::{Keyable, Pose, PoseKind, Skeleton, Ticks, Transform};
 
 use crate::controller::Permit;
 use crate::{Controller, Duplicate, PoseController, Recorder, Signature, Slot, WiringError};
@@ -68,7 +68,8 @@ impl Inertia {
         for joint in skeleton.joints() {
             let (old, before, new, soon) =
                 (offset.local(joint), drift.local(joint), new.local(joint), soon.local(joint));
-            let turn = new.rotation.conjugate() * old.rotation;
+            // Loading would otherwise normalise it, and so change the state.
+            let turn = (new.rotation.conjugate() * old.rotation).normalized();
             let spin = spin(before.rotation.conjugate() * old.rotation)
                 - spin(turn.conjugate() * (new.rotation.conjugate() * soon.rotation) * turn);
             let stretch = ratio(old.scale, new.scale);

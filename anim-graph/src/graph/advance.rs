@@ -270,7 +270,7 @@ impl Graph {
     }
 
     fn time_to_next_event(&self, Timekeeper { waiting, director, .. }: &mut Timekeeper) -> Option<Ticks> {
-        let decision = director.as_ref().filter(|_| self.is_deciding()).and_then(|director| director.horizon);
+        let decision = director.as_ref().filter(|_| self.is_deciding()).and_then(|it| it.foresight(self.mover()));
         let mut earliest = decision.map_or(Ticks::MAX, |wait| wait.max(Ticks::new(1)));
         let look =
             |_, node: &Node, _| earliest = earliest.min(node.controller.time_to_next_event().unwrap_or(Ticks::MAX));

@@ -155,6 +155,9 @@ impl Graph {
     }
 
     fn remove_unused(&mut self, key: NodeKey) -> Edges {
+        if self.mover() == Some(key) {
+            self.stop_tracking_root_motion();
+        }
         let Some(Node { inputs, info, .. }) = self.nodes.remove(key) else { return Edges::new() };
         self.rebind(Handle::new(key, info.stamp), |_| None);
         inputs.iter().for_each(|&input| self.nodes[input].info.users -= 1);

@@ -94,3 +94,30 @@ fn a_one_shot_entered_again_starts_over_with_no_pop_and_survives_saving() -> Out
     assert_near(x(&loaded, machine), 1.0 + 2.5);
     Ok(())
 }
+
+#[test]
+fn an_easing_that_is_over_has_no_part_in_the_next() -> Outcome {
+    let (mut graph, machine) = easing(&still(&point(), 1000.0), &still(&point(), 0.0), 0.25)?;
+    graph.advance(2.0)?;
+    graph[machine].go_to("new", Handover::Inertialize(0.5))?;
+    graph.advance(0.25)?;
+    assert_eq!(x(&graph, machine), 0.0);
+    Ok(())
+}
+
+#[test]
+fn an_easing_is_loaded_to_the_bit() -> Outcome {
+    let hero = mannequin();
+    let mut graph = Graph::new();
+    let [walk, run] = [hero.clip("Walk")?, hero.clip("Run")?].map(|clip| looping(&mut graph, clip));
+    let selector = output(&mut graph, SelectorController::new([walk, run]));
+    graph[selector].set_handover(Handover::Inertialize(0.5), SyncMode::Off)?;
+    for choice in 1..20 {
+        graph[selector].select(choice % 2);
+        graph.advance(0.07)?;
+        let bytes = postcard::to_allocvec(&graph)?;
+        let loaded = Graph::load(&mut postcard::Deserializer::from_bytes(&bytes), Assets::new().add_model(&hero))?;
+        assert_eq!(loaded.state_hash(), graph.state_hash());
+    }
+    Ok(())
+}

@@ -182,3 +182,14 @@ fn a_timeline_travels_by_its_tracks() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn removing_the_tracked_controller_makes_the_graph_dirty() -> Outcome {
+    let mut graph = Graph::new();
+    let [player] = stills(&mut graph, [0.0]);
+    graph.track_root_motion(player)?;
+    graph.mark_clean();
+    graph.remove(player)?;
+    assert_eq!((graph.is_dirty(), graph.root_motion_source()), (true, None));
+    Ok(())
+}

@@ -164,3 +164,14 @@ fn a_plane_blends_its_three_nearest_and_runs_no_others() -> Outcome {
     assert_times(&graph, inputs, [0.25, 0.25, 0.25, 0.0]);
     Ok(())
 }
+
+#[test]
+fn a_callback_stops_at_a_marker_while_a_fade_quickens_the_pace() -> Outcome {
+    let mut graph = Graph::new();
+    let quick = slide(&[(0.0, 0.0), (0.25, 1.0)]).with_markers([Marker::instant("step", 0.125)?])?;
+    let [slow, quick] = [ramp(&[("step", 0.5, 0.5)]), quick].map(|clip| looping(&mut graph, &clip));
+    output(&mut graph, TransitionController::new(slow, quick, 1.0)?.synchronized(SyncMode::Phase));
+    let used = graph.advance_with(0.9, |_, _| std::ops::ControlFlow::Break(()))?;
+    assert_eq!(graph.events().iter().map(|event| event.time).collect::<Vec<_>>(), [used]);
+    Ok(())
+}

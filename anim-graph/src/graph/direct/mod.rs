@@ -58,7 +58,7 @@ impl Direction {
 #[derive(Debug, Default)]
 pub(super) struct Director {
     /// How long the last decisions hold.
-    pub(super) horizon: Option<Ticks>,
+    horizon: Option<Ticks>,
     /// Whether any weight changes with time.
     is_fading: bool,
     /// Each with the time to the exit time that it waits for.
@@ -80,6 +80,14 @@ pub(super) struct Director {
     pub(super) moves: Vec<(NodeKey, Twist)>,
     evaluator: Evaluator,
     poses: [Pose; 2],
+}
+
+impl Director {
+    /// How far ahead the time of an event can be told. The rates of clips in step can change with every span.
+    pub(super) fn foresight(&self, mover: Option<NodeKey>) -> Option<Ticks> {
+        let rates_may_change = !self.members.is_empty() && (self.is_fading || mover.is_some());
+        self.horizon.into_iter().chain(rates_may_change.then_some(FINEST)).min()
+    }
 }
 
 impl Graph {
