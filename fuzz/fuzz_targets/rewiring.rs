@@ -1,11 +1,11 @@
-//! Edits a graph at random, and compares every result with a naive model.
+//! Edits a graph at random, and compares every result with a naive model or, beyond the model, with its invariants.
 #![no_main]
 
 #[path = "../../anim-graph/tests/graph/machine/mod.rs"]
 mod machine;
 
 use arbitrary::{Arbitrary, Unstructured};
-use machine::{Edit, Machine};
+use machine::{Edit, Machine, Scope};
 
 /// Longer runs find little that shorter ones do not, and slow the search.
 const MOST_EDITS: usize = 100;
@@ -21,6 +21,6 @@ impl Arbitrary<'_> for Edits {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|edits: Edits| {
-    Machine::after(edits.0);
+libfuzzer_sys::fuzz_target!(|run: (Scope, Edits)| {
+    Machine::after(run.0, run.1.0);
 });

@@ -1,5 +1,6 @@
 //! Two small rigs. Most assets are for the first, so that most edits fit and some do not.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use anim_graph::glam::{Quat, Vec3};
@@ -11,6 +12,8 @@ use super::edit::Pick;
 pub(crate) struct Stock {
     pub(crate) rigs: [Model; 2],
     pub(crate) clips: Vec<Take>,
+    pub(crate) timeline: (Arc<Timeline>, Take),
+    pub(crate) solvers: Solvers,
     pub(crate) skins: Vec<Arc<Skin>>,
     pub(crate) masks: Vec<Arc<Mask>>,
     pub(crate) assets: Assets,
@@ -20,6 +23,26 @@ pub(crate) struct Stock {
 pub(crate) struct Take {
     pub(crate) raw: RawClip,
     pub(crate) clip: Arc<Clip>,
+    /// If it stands for a timeline, that is made of these.
+    pub(crate) strands: Vec<Strand>,
+}
+
+/// A timeline's track, which loops until its end.
+pub(crate) struct Strand {
+    pub(crate) clip: usize,
+    pub(crate) during: Range<Ticks>,
+    pub(crate) speed: i64,
+    pub(crate) weight: f32,
+}
+
+/// For the first rig.
+pub(crate) struct Solvers {
+    pub(crate) limb: Arc<Limb>,
+    pub(crate) gaze: Arc<Gaze>,
+    pub(crate) chain: Arc<Chain>,
+    pub(crate) feet: Arc<Feet>,
+    /// The hips, and the last three joints of each limb. No solver moves any other.
+    pub(crate) joints: Vec<Joint>,
 }
 
 pub(crate) static STOCK: LazyLock<Stock> = LazyLock::new(stock);
@@ -40,17 +63,14 @@ fn stock() -> Stock {
     // More joints than one SIMD block holds: a root, hips, and three limbs.
     let body: Vec<_> =
         (0..18_u32).map(|joint| joint.checked_sub(1).map(|_| joint.saturating_sub(3).max(1).min(joint - 1))).collect();
-    let raws = [
-        rig(
-            random,
-            &body,
-            &[(Whole, 8), (Whole, 6), (Additive, 8), (Whole, 16), (Whole, 0), (Whole, 8), (Additive, 2), (Whole, 1)],
-        ),
-        rig(random, &[None, Some(0), Some(1)], &[(Whole, 8)]),
-    ];
+    let lengths = [8, 6, 8, 16, 0, 8, 2, 1, 8, 6, 4].into_iter().enumerate();
+    let clips: Vec<_> =
+        lengths.map(|(at, length)| (if at == 2 || at == 6 { Additive } else { Whole }, length)).collect();
+    let raws = [rig(random, &body, &clips), rig(random, &[None, Some(0), Some(1)], &[(Whole, 8)])];
     let rigs = raws.clone().map(|raw| Model::with_tolerance(raw, 2e-5).unwrap());
     let baked = rigs.iter().flat_map(Model::clips).cloned();
-    let clips = raws.into_iter().flat_map(|raw| raw.clips).zip(baked).map(|(raw, clip)| Take { raw, clip }).collect();
+    let take = |(raw, clip)| Take { raw, clip, strands: Vec::new() };
+    let clips: Vec<_> = raws.into_iter().flat_map(|raw| raw.clips).zip(baked).map(take).collect();
 
     let [body, tail] = rigs.each_ref().map(Model::skeleton);
     let ends = Skin::new(body, body.joints().rev().take(2).map(|joint| (joint, JointMatrix::IDENTITY))).unwrap();
@@ -64,7 +84,46 @@ fn stock() -> Stock {
     rigs.iter().fold(&mut assets, Assets::add_model);
     skins.iter().fold(&mut assets, Assets::add);
     masks.iter().fold(&mut assets, Assets::add);
-    Stock { rigs, clips, skins, masks, assets }
+    let (timeline, solvers) = (timeline(&clips), solvers(body));
+    assets.add(&timeline.0);
+    Stock { rigs, clips, timeline, solvers, skins, masks, assets }
+}
+
+/// A timeline, and its length and markers as worked out by hand.
+fn timeline(clips: &[Take]) -> (Arc<Timeline>, Take) {
+    let eighths = |count| Ticks::frames(count, 8);
+    let strands = [(3, 2..18, 1, 1.0), (1, 0..12, 1, 0.5), (2, 4..8, 2, 0.75)].map(|(clip, during, speed, weight)| {
+        Strand { clip, during: eighths(during.start)..eighths(during.end), speed, weight }
+    });
+    let track = |&Strand { clip, ref during, speed, weight }: &Strand| {
+        let track = TimelineTrack::new(&clips[clip].clip).starting_at(during.start).until(during.end, Playback::Loop);
+        track.at_speed(speed as f32).weighted(keys(&[Ticks::ZERO], || weight))
+    };
+    let markers = [("early", 2, 10), ("all", 4, 8), ("inner", 5, 6), ("late", 10, 18)];
+    let markers = markers.map(|(name, start, end)| Marker::range(name, eighths(start), eighths(end)).unwrap());
+    let raw = RawClip { duration: eighths(18), markers: markers.into(), ..RawClip::default() };
+    (
+        Timeline::new(strands.iter().map(track)).unwrap(),
+        Take { raw, clip: clips[0].clip.clone(), strands: strands.into() },
+    )
+}
+
+fn solvers(body: &Skeleton) -> Solvers {
+    let above = |joint| body.parent(joint).unwrap();
+    let tips = body.joints().filter(|&tip| body.joints().all(|joint| body.parent(joint) != Some(tip)));
+    let ends: Vec<_> = tips.map(|tip| [above(above(tip)), above(tip), tip]).collect();
+    let (hips, limb) = (body.joints().nth(1).unwrap(), |end: usize| Limb::new(body, ends[end], Vec3::Z).unwrap());
+    Solvers {
+        limb: limb(0).into(),
+        gaze: Gaze::new(body, &[(hips, 1.0), (ends[1][2], 2.0)], Vec3::Z, Vec3::Y).unwrap().into(),
+        chain: Chain::through(body, &[hips, ends[2][0], ends[2][1], ends[2][2]]).unwrap().into(),
+        feet: Feet::new(body, hips, &[limb(0), limb(1)], Vec3::Y).unwrap().into(),
+        joints: [&[hips], ends.as_flattened()].concat(),
+    }
+}
+
+fn keys<T: Keyable>(times: &[Ticks], mut value: impl FnMut() -> T) -> Track<T> {
+    Track::linear(KeyTimes::new(times.iter().copied()).unwrap(), times.iter().map(|_| value()).collect()).unwrap()
 }
 
 fn vector(random: &mut Rng) -> Vec3 {
@@ -113,9 +172,6 @@ fn rig(random: &mut Rng, parents: &[Option<u32>], clips: &[(PoseKind, i32)]) -> 
 fn clip(random: &mut Rng, skeleton: &Skeleton, number: usize, kind: PoseKind, eighths: i32) -> RawClip {
     let time = |quarters: i32| Ticks::frames(eighths * quarters, 32);
     let times = if eighths == 0 { vec![time(0)] } else { vec![time(0), time(2), time(4)] };
-    fn keys<T: Keyable>(times: &[Ticks], mut value: impl FnMut() -> T) -> Track<T> {
-        Track::linear(KeyTimes::new(times.iter().copied()).unwrap(), times.iter().map(|_| value()).collect()).unwrap()
-    }
     let mut channels = Vec::new();
     for joint in skeleton.joints() {
         if random.bool() {
@@ -139,12 +195,30 @@ fn clip(random: &mut Rng, skeleton: &Skeleton, number: usize, kind: PoseKind, ei
         _ => &[("early", 0, 2), ("late", 2, 4)],
     };
     let markers = markers.iter().map(|&(name, start, end)| Marker::range(name, time(start), time(end)).unwrap());
+    let footfalls: &[i32] = match number {
+        5 => &[0, 2],
+        9 => &[1, 3],
+        _ => &[],
+    };
+    let footfalls = (0..).zip(footfalls).map(|(foot, &at)| Marker::footfall("step", foot, time(at)).unwrap());
+    let (plain, next) = (ClipSettings::DEFAULT, |name: &str| Some(name.into()));
+    let settings = match number {
+        0 | 5 => ClipSettings { root_motion: skeleton.joints().next(), ..plain },
+        1 => ClipSettings { ground_velocity: Vec3::Z, playback: Playback::PingPong, ..plain },
+        3 => ClipSettings { next: next("7"), is_blocking: true, ..plain },
+        4 => ClipSettings { next: next("0"), blend_duration: Ticks::ZERO, ..plain },
+        7 => ClipSettings { next: next("4"), ..plain },
+        8 => ClipSettings { loop_start: time(2), blend_duration: time(4), ..plain },
+        9 => ClipSettings { loop_start: time(1), ground_velocity: Vec3::X, ..plain },
+        10 => ClipSettings { loop_start: time(1), is_blocking: true, ..plain },
+        _ => plain,
+    };
     RawClip {
         name: number.to_string(),
         kind,
         duration: time(4),
         channels,
-        markers: markers.collect(),
-        ..RawClip::default()
+        markers: markers.chain(footfalls).collect(),
+        settings,
     }
 }

@@ -5,16 +5,9 @@ use anim_graph::*;
 
 use super::assets::{STOCK, choose, joint};
 use super::edit::{Pick, Rewire, Setting};
-use super::model::{Id, Kind, Naive, Node, Player, Refusal, clamped, require};
-use super::pair::{Pair, playback};
+use super::model::{Id, Kind, Naive, Node, Refusal, clamped, require};
+use super::pair::Pair;
 use super::ticks;
-
-/// The parts of a controller whose kind follows from its handle's type.
-macro_rules! open {
-    ($node:expr, $kind:pat) => {
-        let $kind = &mut $node.kind else { unreachable!("the handle is typed") };
-    };
-}
 
 impl Pair<'_> {
     pub(super) fn rewire(&mut self, rewire: Rewire) -> Option<()> {
@@ -33,13 +26,16 @@ impl Pair<'_> {
                 let ((id, handle), input, new) = (self.any(pick), usize::from(input % 5 / 2), self.any(new));
                 self.both(|graph| graph.set_input(handle, input, new.1), |model| set_input(model, id, input, new.0));
             }
-            Rewire::Clip(pick, clip, loops) => {
+            Rewire::Clip(pick, clip, ending) => {
                 let ((id, handle), take) = (self.typed(pick)?, choose(&STOCK.clips, clip));
                 let change = |node: &mut Node| {
-                    node.time().map(|(_, rate)| node.kind = Kind::Player(Player::new(take, loops, rate)))
+                    open!(node, Kind::Player(player));
+                    player.load(take, ending.get());
+                    Some(())
                 };
-                self.both(|graph| graph.set_clip(handle, &take.clip, playback(loops)), |model| model.alter(id, change));
+                self.both(|graph| graph.set_clip(handle, &take.clip, ending.get()), |model| model.alter(id, change));
             }
+            Rewire::Layers(pick, restack) => self.restack(pick, restack)?,
             Rewire::Skin(pick, skin) => {
                 let ((id, handle), skin) = (self.typed(pick)?, choose(&STOCK.skins, skin));
                 let change = |node: &mut Node| {
@@ -85,17 +81,16 @@ impl Pair<'_> {
         match setting {
             Setting::Time(time) => self.both(
                 |graph| graph.set_time(any, time.get()),
-                |model| ticks(time).and_then(|time| change_clocks(model, id, |node| node.seek(time))),
+                |model| ticks(time).and_then(|time| model.change_clocks(id, |node| node.seek(time))),
             ),
             Setting::Rate(rate) => {
                 let rate = rate.get();
-                let change = |node: &mut Node| match &mut node.kind {
-                    Kind::Player(Player { clock, .. }) | Kind::Fade { clock, .. } => clock.rate = rate,
-                    _ => unreachable!("only these have clocks"),
-                };
                 self.both(
                     |graph| graph.set_rate(any, rate),
-                    |model| require(rate.abs() <= 1e6).and_then(|()| change_clocks(model, id, change)),
+                    |model| {
+                        require(rate.abs() <= 1e6)
+                            .and_then(|()| model.change_clocks(id, |node| node.clock().rate = rate))
+                    },
                 );
             }
             Setting::Updates(number) => {
@@ -110,14 +105,14 @@ impl Pair<'_> {
                     },
                 );
             }
-            Setting::Loops(loops) => self.tune::<InterpolatorController>(
-                pick,
-                |player| player.set_playback(playback(loops)),
-                |node| {
-                    open!(node, Kind::Player(player));
-                    player.loops = loops;
-                },
-            )?,
+            Setting::Pose(source) => {
+                let ((id, handle), (_, pose, _)) = (self.typed::<PoseController>(pick)?, self.pose_of(source)?);
+                let naive = |model: &mut Naive| {
+                    open!(model.node(id)?, Kind::Pose(skeleton, held, ..));
+                    require(skeleton.id() == pose.skeleton_id()).map(|()| **held = pose.clone())
+                };
+                self.both(|graph| graph.get_mut(handle)?.set_pose(&pose), naive);
+            }
             Setting::Delta(delta) => self.tune::<BlendController>(
                 pick,
                 |blend| blend.set_delta(delta.get()),
@@ -125,10 +120,15 @@ impl Pair<'_> {
             )?,
             Setting::Weight(layer, weight) => self.tune::<LayerController>(
                 pick,
-                |layers| layers.set_weight(usize::from(layer) % layers.layer_count(), weight.get()),
+                |layers| {
+                    usize::from(layer)
+                        .checked_rem(layers.layer_count())
+                        .into_iter()
+                        .for_each(|layer| layers.set_weight(layer, weight.get()))
+                },
                 |node| {
                     open!(node, Kind::Layers(layers));
-                    let layer = usize::from(layer) % layers.len();
+                    let Some(layer) = usize::from(layer).checked_rem(layers.len()) else { return };
                     layers[layer].weight = clamped(weight.get(), 16.0);
                 },
             )?,
@@ -136,7 +136,7 @@ impl Pair<'_> {
                 pick,
                 |pose| pose.set_channels(Channels::from_bits_retain(bits)),
                 |node| {
-                    open!(node, Kind::Pose(_, _, channels));
+                    open!(node, Kind::Pose(_, _, channels, _));
                     *channels = Channels::from_bits_truncate(bits);
                 },
             )?,
@@ -153,11 +153,9 @@ impl Pair<'_> {
             }
             Setting::Joint(which, number) => {
                 let ((id, handle), joint, number) = (self.typed::<PoseController>(pick)?, joint(which), number.get());
-                let (rotation, scale) =
-                    (Quat::from_rotation_x(which.into()), Vec3::new(number.clamp(-2.0, 2.0), 1.0, 0.5));
-                let local = Transform { translation: Vec3::splat(number), rotation, scale };
+                let local = transform(which, number);
                 let naive = |model: &mut Naive| {
-                    open!(model.node(id)?, Kind::Pose(skeleton, pose, _));
+                    open!(model.node(id)?, Kind::Pose(skeleton, pose, ..));
                     require(joint.index() < skeleton.joints().len() && number.is_finite())?;
                     pose.set_local(joint, local);
                     Ok(())
@@ -169,7 +167,7 @@ impl Pair<'_> {
     }
 
     /// Sets a parameter that takes any value.
-    fn tune<C: Controller>(
+    pub(super) fn tune<C: Controller>(
         &mut self,
         pick: Pick,
         real: impl FnOnce(&mut C),
@@ -179,6 +177,11 @@ impl Pair<'_> {
         self.both(|graph| graph.get_mut(handle).map(real), |model| model.node(id).map(naive));
         Some(())
     }
+}
+
+pub(super) fn transform(angle: u8, number: f32) -> Transform {
+    let (rotation, scale) = (Quat::from_rotation_x(angle.into()), Vec3::new(number.clamp(-2.0, 2.0), 1.0, 0.5));
+    Transform { translation: Vec3::splat(number), rotation, scale }
 }
 
 fn set_input(model: &mut Naive, id: Id, input: usize, new: Id) -> Result<(), Refusal> {
@@ -195,9 +198,4 @@ fn overload(model: &mut Naive, id: Id, to: Joint, source: Option<(Id, Joint)>) -
         node.inputs.splice(place + 1..place + 1 + old, source.map(|(source, _)| source));
         Some(())
     })
-}
-
-fn change_clocks(model: &mut Naive, root: Id, change: impl Fn(&mut Node)) -> Result<(), Refusal> {
-    model.node(root)?;
-    model.clocks(root).into_iter().try_for_each(|id| model.node(id).map(&change))
 }

@@ -1,19 +1,34 @@
 //! Makes the same edits to a graph and to a naive model of one, and panics where they differ.
 //!
+//! Where the model cannot follow time, the graph is held to its `invariants` instead.
+//!
 //! The property tests and the `rewiring` fuzz target both drive this.
+
+/// The parts of a controller whose kind follows from its handle's type.
+macro_rules! open {
+    ($node:expr, $kind:pat) => {
+        let $kind = &mut $node.kind else { unreachable!("the handle is typed") };
+    };
+}
 
 mod assets;
 mod changes;
 mod checks;
+mod controls;
+mod directed;
 mod edit;
+mod invariants;
+mod layers;
+mod ledger;
 mod model;
 mod pair;
+mod parameters;
 mod stepping;
 
 use anim_graph::*;
 use assets::STOCK;
-use edit::{Copying, LayerSpec, Number, Spec};
-pub(crate) use edit::{Edit, Seconds};
+use edit::{Command, Copying, Directed, LayerSpec, Number, Rewire, Rules, Spec, Way};
+pub(crate) use edit::{Edit, Scope, Seconds};
 use model::{Kind, Naive, Refusal, require};
 use pair::{Handles, Pair};
 
@@ -28,8 +43,32 @@ const START: [Spec; 7] = [
     Spec::Skin(5, 0),
 ];
 
+const RULES: Rules = Rules {
+    ways: [Way(1, Number(4), 2), Way(2, Number(0), 0)],
+    exit_time: 3,
+    interruption: 0,
+    has_exit: true,
+    is_restless: false,
+};
+
+/// On top of those: a machine whose states are a fade, a selector, and a machine with a blend space in it.
+const DIRECTED_START: [Edit; 11] = [
+    Edit::Add(Spec::Loop(5)),
+    Edit::Add(Spec::Loop(9)),
+    Edit::Add(Spec::Loop(8)),
+    Edit::Add(Spec::Timeline(edit::Ending(0))),
+    Edit::Add(Spec::Directed(Directed::Fade(0))),
+    Edit::Add(Spec::Directed(Directed::Line([0, 7, 8]))),
+    Edit::Add(Spec::Directed(Directed::Selector([1, 9, 11]))),
+    Edit::Add(Spec::Directed(Directed::Machine([12, 9, 10], RULES))),
+    Edit::Add(Spec::Directed(Directed::Machine([11, 13, 14], RULES))),
+    Edit::Rewire(Rewire::Redirect(0, 15)),
+    Edit::Command(0, Command::FadeTo(0)),
+];
+
 #[derive(Default)]
 pub(crate) struct Machine {
+    scope: Scope,
     pub(crate) graph: Graph,
     model: Naive,
     snapshot: (Graph, Naive),
@@ -43,30 +82,53 @@ fn ticks(seconds: Seconds) -> Result<i64, Refusal> {
     require(seconds.get().abs() <= 2e9).map(|()| (seconds.get() * 705_600_000.0).round() as i64)
 }
 
+/// The graph after saving and loading, if it can be saved.
+fn reloaded(graph: &Graph) -> Option<Graph> {
+    let bytes = postcard::to_allocvec(graph).ok()?;
+    let loaded = Graph::load(&mut postcard::Deserializer::from_bytes(&bytes), &STOCK.assets).unwrap();
+    assert_eq!(loaded.state_hash(), graph.state_hash());
+    Some(loaded)
+}
+
+fn bits(matrices: &[JointMatrix]) -> Vec<u32> {
+    let entries = matrices.iter().flat_map(|matrix| matrix.0.as_flattened());
+    entries.map(|&entry| if entry.is_nan() { f32::NAN } else { entry }.to_bits()).collect()
+}
+
 impl Machine {
     /// A small character, once `edits` have been made to it and each of its controllers has been checked.
-    pub(crate) fn after(edits: impl IntoIterator<Item = Edit>) -> Self {
-        let mut machine = Self::default();
+    pub(crate) fn after(scope: Scope, edits: impl IntoIterator<Item = Edit>) -> Self {
+        let mut machine = Self { scope, ..Self::default() };
         // The first graph is thrown away, which leaves foreign handles with the same keys as the second's.
         for _ in 0..2 {
             (machine.graph, machine.model) = Default::default();
+            parameters::add_to(&mut machine.graph);
             START.into_iter().for_each(|spec| machine.apply(Edit::Add(spec)));
+        }
+        if scope != Scope::Modelled {
+            DIRECTED_START.into_iter().for_each(|edit| machine.apply(edit));
+            assert_eq!(machine.graph.weights().len(), 6, "the machine is not wired in");
         }
         machine.apply(Edit::Copy(Copying::Snapshot));
         edits.into_iter().for_each(|edit| machine.apply(edit));
         let Self { graph, model, handles, evaluator, .. } = &mut machine;
-        let pair = Pair { graph, model, handles };
+        let pair = Pair { graph, model, handles, scope };
         pair.model.nodes.keys().for_each(|&id| pair.query(evaluator, id));
+        if scope != Scope::Modelled {
+            pair.assert_ranges_end();
+        }
         machine
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
         let Self { graph, model, handles, evaluator, .. } = self;
-        let mut pair = Pair { graph, model, handles };
+        let mut pair = Pair { graph, model, handles, scope: self.scope };
         match edit {
             Edit::Add(spec) => pair.build(spec, None),
             Edit::Rewire(rewire) => _ = pair.rewire(rewire),
             Edit::Set(pick, setting) => _ = pair.set(pick, setting),
+            Edit::Control(pick, control) => _ = pair.control(pick, control),
+            Edit::Command(pick, command) => _ = pair.command(pick, command),
             Edit::Advance(seconds) => pair.advance(None, seconds),
             Edit::Frames(number) => {
                 for _ in 0..=number % 4 {
@@ -78,7 +140,8 @@ impl Machine {
             Edit::Query(pick) => pair.query(evaluator, pair.any(pick).0),
             Edit::Copy(copying) => self.copy(copying),
         }
-        Pair { graph: &mut self.graph, model: &mut self.model, handles: &mut self.handles }.assert_same_state();
+        Pair { graph: &mut self.graph, model: &mut self.model, handles: &mut self.handles, scope: self.scope }
+            .assert_same_state();
         self.check_palettes();
     }
 
@@ -97,12 +160,12 @@ impl Machine {
                 (*graph, *model) = next;
             }
             Copying::SaveAndLoad => {
-                let saved = postcard::to_allocvec(graph);
-                assert_eq!(saved.is_err(), model.nodes.values().any(|node| matches!(node.kind, Kind::Custom)));
-                let Ok(bytes) = saved else { return };
-                let loaded = Graph::load(&mut postcard::Deserializer::from_bytes(&bytes), &STOCK.assets).unwrap();
-                assert_eq!(loaded.state_hash(), graph.state_hash());
-                *graph = loaded;
+                let loaded = reloaded(graph);
+                assert_eq!(
+                    loaded.is_none(),
+                    model.nodes.values().any(|node| matches!(node.kind, Kind::Custom | Kind::Watcher))
+                );
+                loaded.into_iter().for_each(|loaded| *graph = loaded);
             }
         }
     }
@@ -119,10 +182,6 @@ impl Machine {
                 skin.joints().iter().zip(skin.inverse_binds()).map(|(joint, &bind)| models[joint.index()] * bind),
             );
         }
-        let bits = |matrices: &[JointMatrix]| -> Vec<u32> {
-            let entries = matrices.iter().flat_map(|matrix| matrix.0.as_flattened());
-            entries.map(|&entry| if entry.is_nan() { f32::NAN } else { entry }.to_bits()).collect()
-        };
         assert!(bits(&palettes) == bits(&apart), "the palettes differ from the poses");
         assert!(self.graph.is_dirty() || bits(&palettes) == self.kept_palettes, "the graph changed, and is not dirty");
         self.kept_palettes = bits(&palettes);

@@ -2,17 +2,22 @@
 
 use std::any::Any;
 use std::hash::Hasher;
+use std::sync::Arc;
 
 use anim_graph::*;
 
 use super::assets::{STOCK, choose};
-use super::edit::{LayerSpec, Pick, Setting, Spec};
-use super::model::{Clock, Id, Kind, Naive, Node, Player, Refusal, Stratum, clamped};
+use super::checks::is_sane;
+use super::edit::{LayerSpec, Pick, Scope, Setting, Spec};
+use super::model::{Clock, Id, Kind, Naive, Node, Overrides, Player, Refusal, Stratum, clamped};
 
 /// Picks from here up ask for something that is likely to be refused.
 const WILD: Pick = 240;
 /// Enough for every kind of wiring, and few enough to be quick.
-const MOST_CONTROLLERS: usize = 24;
+const MOST_CONTROLLERS: usize = 28;
+
+const REPLACING: [LayerMode; 5] =
+    [LayerMode::Override, LayerMode::Average, LayerMode::ModelSpace, LayerMode::Average, LayerMode::Override];
 
 /// Every handle that was ever made, by id: without its type, and with it.
 pub(super) type Handles = Vec<(AnyHandle, Box<dyn Any>)>;
@@ -22,6 +27,7 @@ pub(super) struct Pair<'a> {
     pub(super) graph: &'a mut Graph,
     pub(super) model: &'a mut Naive,
     pub(super) handles: &'a mut Handles,
+    pub(super) scope: Scope,
 }
 
 #[derive(Clone, Debug)]
@@ -51,10 +57,6 @@ impl Scene for Nowhere {
     }
 
     fn set_local(&mut self, _: SceneNode, _: Transform) {}
-}
-
-pub(super) fn playback(loops: bool) -> Playback {
-    if loops { Playback::Loop } else { Playback::Once }
 }
 
 impl Pair<'_> {
@@ -101,19 +103,45 @@ impl Pair<'_> {
         let handle = |pick| self.any(pick).1;
         macro_rules! put {
             ($unwired:expr, $kind:expr, $inputs:expr) => {{
-                let node = Node { kind: $kind, inputs: $inputs.into_iter().map(|pick| self.any(pick).0).collect() };
-                self.put($unwired, node, place)
+                let (unwired, kind, inputs) = ($unwired, $kind, Vec::from_iter($inputs));
+                self.put(unwired, kind, &inputs, place)
             }};
         }
         match spec {
-            Spec::Loop(clip) | Spec::Once(clip) => {
-                let (take, loops) = (choose(&STOCK.clips, clip), matches!(spec, Spec::Loop(_)));
+            Spec::Loop(clip) | Spec::Clip(clip, _) => {
+                let take = choose(&STOCK.clips, clip);
+                let playback = if let Spec::Clip(_, ending) = spec { ending.get() } else { Playback::Loop };
+                put!(InterpolatorController::new(&take.clip, playback), Kind::Player(Player::new(take, playback)), []);
+            }
+            Spec::Timeline(ending) => {
+                let ((timeline, take), playback) = (&STOCK.timeline, ending.get());
+                put!(TimelineController::new(timeline, playback), Kind::Player(Player::new(take, playback)), []);
+            }
+            Spec::Copy(source) => {
+                let Some((skeleton, pose, kind)) = self.pose_of(source) else { return };
+                let unwired = PoseController::new(&skeleton, &pose, kind).unwrap();
+                put!(unwired, Kind::Pose(skeleton, pose.into(), Channels::all(), kind), []);
+            }
+            Spec::Override(input, skin) => {
+                let skeleton = choose(&STOCK.skins, skin).skeleton().clone();
+                let (joints, world) = Default::default();
                 put!(
-                    InterpolatorController::new(&take.clip, playback(loops)),
-                    Kind::Player(Player::new(take, loops, 1.0)),
-                    []
+                    OverrideController::new(handle(input), &skeleton),
+                    Kind::Override(Overrides { skeleton, joints, world, weight: 1.0 }),
+                    [input]
                 );
             }
+            Spec::Solver(input, which) => {
+                let (body, solvers) = (STOCK.rigs[0].skeleton(), &STOCK.solvers);
+                let kind = Kind::Solver { weight: 1.0, has_target: false };
+                match which % if self.scope == Scope::Everything { 4 } else { 3 } {
+                    0 => put!(TwoBoneController::new(handle(input), body, &solvers.limb), kind, [input]),
+                    1 => put!(LookAtController::new(handle(input), body, &solvers.gaze), kind, [input]),
+                    2 => put!(ChainController::new(handle(input), body, &solvers.chain), kind, [input]),
+                    _ => put!(FeetController::new(handle(input), body, &solvers.feet), kind, [input]),
+                }
+            }
+            Spec::Directed(directed) => _ = self.build_directed(directed, place),
             Spec::Blend(first, second, third, delta) => {
                 let inputs = || [Some(first), second, third].into_iter().flatten();
                 put!(BlendController::new(inputs().map(handle)), Kind::Blend(0.0), inputs());
@@ -156,7 +184,11 @@ impl Pair<'_> {
                     true => (PoseController::at_rest(skeleton), skeleton.rest()),
                     false => (PoseController::identity(skeleton), skeleton.identity()),
                 };
-                put!(unwired, Kind::Pose(skeleton.clone(), Box::new(pose.clone()), Channels::all()), []);
+                put!(
+                    unwired,
+                    Kind::Pose(skeleton.clone(), Box::new(pose.clone()), Channels::all(), PoseKind::Whole),
+                    []
+                );
             }
             Spec::Overload(base) => put!(OverloadedNodeController::new(handle(base)), Kind::Overload(vec![]), [base]),
             Spec::Nodes(input, skin) => {
@@ -171,17 +203,33 @@ impl Pair<'_> {
         }
     }
 
-    fn layer(&self, LayerSpec { input, weight, mask, mode }: LayerSpec) -> (Layer, Stratum) {
+    /// The pose that a controller has now, if it is one that means anything.
+    pub(super) fn pose_of(&self, pick: Pick) -> Option<(Arc<Skeleton>, Pose, PoseKind)> {
+        let (id, handle) = self.any(pick);
+        let (pose, (skeleton, kind)) = (Evaluator::new().pose(self.graph, handle).ok()?.clone(), self.model.gives(id));
+        is_sane(skeleton, &pose).then(|| (skeleton.clone(), pose, kind))
+    }
+
+    pub(super) fn layer(&self, LayerSpec { input, weight, mask, mode }: LayerSpec) -> (Layer, Stratum) {
         let (input, mask) = (self.any(input).1, mask.map(|mask| choose(&STOCK.masks, mask).clone()));
         let adds = (self.graph.pose_kind(input) == Ok(PoseKind::Additive)) == (mode < WILD);
-        let mode = if adds { LayerMode::Additive } else { LayerMode::Override };
+        let mode = if adds { LayerMode::Additive } else { *choose(&REPLACING, mode) };
         let layer = mask.iter().fold(Layer::new(input, mode).weighted(weight.get()), Layer::masked);
         (layer, Stratum { mode, weight: clamped(weight.get(), 16.0), mask })
     }
 
-    fn put<C: Controller + Duplicate>(&mut self, unwired: Unwired<C>, node: Node, place: Option<Pick>) {
+    pub(super) fn put<C: Controller + Duplicate>(
+        &mut self,
+        unwired: Unwired<C>,
+        kind: Kind,
+        inputs: &[Pick],
+        place: Option<Pick>,
+    ) {
+        let node = Node { kind, inputs: inputs.iter().map(|&pick| self.any(pick).0).collect() };
         if let Some((id, handle)) = place.and_then(|pick| self.typed::<C>(pick)) {
-            let replace = |model: &mut Naive| model.node(id).map(drop).and_then(|()| model.put(id, node));
+            let replace = |model: &mut Naive| {
+                model.node(id).map(drop).and_then(|()| model.put(id, node)).map(|()| model.ledger.forget(handle.any()))
+            };
             self.both(|graph| graph.replace(handle, unwired), replace);
         } else if self.model.nodes.len() < MOST_CONTROLLERS {
             let (id, mut added) = (self.handles.len(), None);

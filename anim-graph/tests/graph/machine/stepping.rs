@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 
 use anim_graph::*;
 
-use super::edit::{Pick, Reaction, Seconds};
+use super::edit::{Pick, Reaction, Rewire, Scope, Seconds, Spec};
 use super::model::{Happening, Naive, Refusal, Span, require};
 use super::pair::{Handles, Pair};
 use super::ticks;
 
 /// The closure breaks after this many events, so that a huge step stays quick.
-const PATIENCE: usize = 24;
+pub(super) const PATIENCE: usize = 24;
 
-fn step(seconds: Seconds) -> Result<i64, Refusal> {
+pub(super) fn step(seconds: Seconds) -> Result<i64, Refusal> {
     ticks(seconds).and_then(|ticks| require(ticks >= 0).map(|()| ticks))
 }
 
@@ -32,6 +32,9 @@ fn assert_event(handles: &Handles, found: &Event, expected: &Happening) {
 impl Pair<'_> {
     pub(super) fn advance(&mut self, root: Option<Pick>, seconds: Seconds) {
         let root = root.map(|pick| self.any(pick));
+        if self.scope != Scope::Modelled {
+            return self.advance_directed(root, seconds);
+        }
         let (mut found, mut expected) = (Vec::new(), Vec::new());
         self.both(
             |graph| {
@@ -57,6 +60,9 @@ impl Pair<'_> {
                 |_| Err(Refusal::Other),
             );
         };
+        if self.scope != Scope::Modelled {
+            return self.advance_directed_with(Ticks::new(whole), reaction);
+        }
         let (mut now, mut count, mut due, mut is_stopped) = (0, 0, VecDeque::new(), false);
         let used = self.graph.advance_with(seconds.get(), |graph, event| {
             if due.is_empty() {
@@ -64,13 +70,11 @@ impl Pair<'_> {
                 due = run_to_next_event(self.model, &mut now, whole).into();
             }
             assert_event(self.handles, event, &due.pop_front().unwrap_or_else(|| panic!("{event:?} is not due")));
-            let mut pair = Pair { graph, model: self.model, handles: self.handles };
+            let mut pair = Pair { graph, model: self.model, handles: self.handles, scope: self.scope };
             pair.assert_same_state();
             count += 1;
-            match reaction {
-                Reaction::Rewire(rewire) if count == 1 => _ = pair.rewire(rewire),
-                Reaction::Set(pick, setting) if count == 1 => _ = pair.set(pick, setting),
-                _ => {}
+            if count == 1 {
+                pair.react(reaction);
             }
             is_stopped |= count == PATIENCE || matches!(reaction, Reaction::Break);
             if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -80,6 +84,17 @@ impl Pair<'_> {
         }
         assert!(due.is_empty(), "{due:?} were not delivered");
         assert_eq!((used, self.graph.events().len()), (Ok(Ticks::new(now)), count));
+    }
+
+    pub(super) fn react(&mut self, reaction: Reaction) -> Option<()> {
+        match reaction {
+            // The old controller's events of this moment may be still to come, and the ledger would take them for the new one's.
+            Reaction::Nothing | Reaction::Break | Reaction::Rewire(Rewire::Replace(_, Spec::Directed(_))) => None,
+            Reaction::Rewire(rewire) => self.rewire(rewire),
+            Reaction::Set(pick, setting) => self.set(pick, setting),
+            Reaction::Control(pick, control) => self.control(pick, control),
+            Reaction::Command(pick, command) => self.command(pick, command),
+        }
     }
 }
 

@@ -1,16 +1,24 @@
 //! A slow and obvious graph. It shares no code with the real one, and remembers nothing that it can work out.
 
 mod clock;
+mod parameters;
+mod player;
 mod pose;
 mod time;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use anim_graph::{Channels, Joint, LayerMode, Mask, Pose, PoseKind, Skeleton, Skin};
-pub(crate) use clock::{Clock, Player};
-pub(crate) use pose::assert_close;
+use anim_graph::glam::Vec2;
+use anim_graph::*;
+pub(crate) use clock::Clock;
+pub(crate) use parameters::{Binding, PARAMETERS};
+pub(crate) use player::Player;
+pub(crate) use pose::{assert_close, average, sampled};
 pub(crate) use time::{Happening, Span};
+
+use super::assets::STOCK;
+use super::ledger::Ledger;
 
 /// Controllers are numbered as they are made, and no number is used twice.
 pub(crate) type Id = usize;
@@ -28,12 +36,33 @@ pub(crate) enum Kind {
         has_finished: bool,
     },
     Masks(Vec<Option<Arc<Mask>>>),
-    Pose(Arc<Skeleton>, Box<Pose>, Channels),
+    Pose(Arc<Skeleton>, Box<Pose>, Channels, PoseKind),
     /// Each joint with its source's joint.
     Overload(Vec<(Joint, Joint)>),
     Nodes(Arc<Skeleton>),
     /// Passes its input on, at half weight.
     Custom,
+    Override(Overrides),
+    /// Any IK controller.
+    Solver {
+        weight: f32,
+        has_target: bool,
+    },
+    /// A `FadeController`.
+    Deck(Arc<Skeleton>),
+    Selector(usize),
+    Machine,
+    Space(Arc<BlendSpace>, Vec2),
+    Watcher,
+}
+
+#[derive(Clone)]
+pub(crate) struct Overrides {
+    pub(crate) skeleton: Arc<Skeleton>,
+    /// Each has a weight, and whether it takes its children along.
+    pub(crate) joints: BTreeMap<Joint, (Space, Transform, f32, bool)>,
+    pub(crate) world: JointMatrix,
+    pub(crate) weight: f32,
 }
 
 #[derive(Clone)]
@@ -41,6 +70,21 @@ pub(crate) struct Stratum {
     pub(crate) mode: LayerMode,
     pub(crate) weight: f32,
     pub(crate) mask: Option<Arc<Mask>>,
+}
+
+impl Stratum {
+    /// The layers in groups that act as one.
+    fn runs(layers: &[Self]) -> impl Iterator<Item = &[Self]> {
+        layers.chunk_by(|a, b| a.mode == LayerMode::Average && b.mode == LayerMode::Average)
+    }
+
+    fn strength(&self) -> f32 {
+        if matches!(self.mode, LayerMode::Override | LayerMode::ModelSpace) {
+            self.weight.min(1.0)
+        } else {
+            self.weight
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -61,6 +105,10 @@ pub(crate) struct Naive {
     pub(crate) nodes: BTreeMap<Id, Node>,
     pub(crate) outputs: Vec<Id>,
     pub(crate) reports_updates: BTreeSet<Id>,
+    pub(crate) values: [f32; PARAMETERS.len()],
+    pub(crate) bindings: Vec<Binding>,
+    pub(crate) mover: Option<Id>,
+    pub(crate) ledger: Ledger,
     open: time::OpenRanges,
 }
 
@@ -125,12 +173,13 @@ impl Naive {
     pub(crate) fn gives(&self, id: Id) -> (&Arc<Skeleton>, PoseKind) {
         match &self.nodes[&id].kind {
             Kind::Player(player) => (player.take.clip.skeleton(), player.take.raw.kind),
-            Kind::Pose(skeleton, ..) => (skeleton, PoseKind::Whole),
+            Kind::Pose(skeleton, .., kind) => (skeleton, *kind),
+            Kind::Deck(skeleton) => (skeleton, PoseKind::Whole),
             _ => self.gives(self.nodes[&id].inputs[0]),
         }
     }
 
-    fn shape(&self, id: Id) -> (anim_graph::ContentId, PoseKind) {
+    fn shape(&self, id: Id) -> (ContentId, PoseKind) {
         (self.gives(id).0.id(), self.gives(id).1)
     }
 
@@ -141,11 +190,15 @@ impl Naive {
         let are_alike = inputs.iter().all(|&input| self.shape(input) == own);
         match kind {
             Kind::Skin(skin) => own == (skin.skeleton().id(), PoseKind::Whole),
-            Kind::Nodes(bound) => own == (bound.id(), PoseKind::Whole),
+            Kind::Nodes(bound) | Kind::Override(Overrides { skeleton: bound, .. }) => {
+                own == (bound.id(), PoseKind::Whole)
+            }
+            Kind::Solver { .. } => own == (STOCK.rigs[0].skeleton().id(), PoseKind::Whole),
             Kind::Masks(masks) => are_alike && masks.iter().all(suits),
             Kind::Layers(layers) => layers.iter().zip(&inputs[1..]).all(|(layer, &input)| {
                 let wanted = if layer.mode == LayerMode::Additive { PoseKind::Additive } else { pose_kind };
-                self.shape(input) == (skeleton, wanted) && suits(&layer.mask)
+                let has_space = layer.mode != LayerMode::ModelSpace || pose_kind == PoseKind::Whole;
+                self.shape(input) == (skeleton, wanted) && suits(&layer.mask) && has_space
             }),
             Kind::Overload(joints) => {
                 inputs.iter().all(|&input| self.gives(input).1 == PoseKind::Whole)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anim_graph::{EventKind, LayerMode, Marker, Ticks};
 
 use super::clock::PARTS;
-use super::{Id, Kind, Naive, Node, Stratum, descend};
+use super::{Clock, Id, Kind, Naive, Node, Player, Refusal, Stratum, descend};
 
 /// By controller, start, end and name: the root of the `add_time` that last ran it, if any.
 pub(super) type OpenRanges = BTreeMap<(Id, Ticks, Ticks, String), Option<Id>>;
@@ -46,6 +46,18 @@ impl Node {
         }
     }
 
+    /// Takes a time from the graph, whatever that does to the events to come.
+    pub(crate) fn adopt(&mut self, time: Ticks) {
+        self.clock().position = i128::from(time.count()) * PARTS;
+    }
+
+    pub(crate) fn clock(&mut self) -> &mut Clock {
+        match &mut self.kind {
+            Kind::Player(Player { clock, .. }) | Kind::Fade { clock, .. } => clock,
+            _ => unreachable!("only these have clocks"),
+        }
+    }
+
     /// The weight of each input that it runs. Those that it does not run come last.
     pub(super) fn shares(&self) -> Vec<f32> {
         match &self.kind {
@@ -57,16 +69,21 @@ impl Node {
                 let done = if *length == 0 { 1.0 } else { (clock.time(*length) as f64 / *length as f64) as f32 };
                 vec![1.0 - done, done]
             }
-            Kind::Layers(layers) => layers.iter().fold(vec![1.0], |mut shares, Stratum { mode, weight, mask }| {
-                let weight = if *mode == LayerMode::Override { weight.min(1.0) } else { *weight };
-                if *mode == LayerMode::Override && mask.is_none() {
-                    shares.iter_mut().for_each(|share| *share *= 1.0 - weight);
-                }
-                [shares, vec![weight]].concat()
+            Kind::Layers(layers) => Stratum::runs(layers).fold(vec![1.0], |mut shares, run| {
+                let adds = run[0].mode == LayerMode::Additive;
+                // A masked layer counts in full for itself, and takes nothing from any other.
+                let unmasked: f32 = run.iter().filter(|it| it.mask.is_none() && !adds).map(Stratum::strength).sum();
+                shares.iter_mut().for_each(|share| *share *= 1.0 - unmasked.min(1.0));
+                let total = |it: &Stratum| unmasked + if it.mask.is_some() && !adds { it.strength() } else { 0.0 };
+                shares.extend(run.iter().map(|it| it.strength() / total(it).max(1.0)));
+                shares
             }),
             Kind::Masks(masks) => masks.iter().map(|mask| f32::from(mask.is_some())).collect(),
             Kind::Custom => vec![0.5],
-            Kind::Player(_) | Kind::Pose(..) => vec![],
+            // Beyond the model: which inputs these run is for the graph to say.
+            Kind::Selector(_) | Kind::Machine | Kind::Space(..) | Kind::Watcher => vec![],
+            Kind::Player(_) | Kind::Pose(..) | Kind::Deck(_) => vec![],
+            Kind::Override(_) | Kind::Solver { .. } => vec![1.0],
             Kind::Reference | Kind::Skin(_) | Kind::Nodes(_) | Kind::Overload(_) => vec![1.0],
         }
     }
@@ -82,6 +99,11 @@ impl Naive {
         let has_clock = |id: &Id| self.nodes[id].time().is_some();
         let next = |id| if has_clock(&id) { vec![] } else { self.nodes[&id].running() };
         descend(&[root], next).into_iter().filter(has_clock).collect()
+    }
+
+    pub(crate) fn change_clocks(&mut self, root: Id, change: impl Fn(&mut Node)) -> Result<(), Refusal> {
+        self.node(root)?;
+        self.clocks(root).into_iter().try_for_each(|id| self.node(id).map(&change))
     }
 
     /// The weight of each controller that runs from `root`, or from the outputs.
