@@ -220,15 +220,19 @@ fn bad_machines_are_refused_by_name() {
 }
 
 #[test]
-fn a_machine_leaves_a_nested_one_at_the_moment_that_it_reaches_an_exit() -> Outcome {
-    let mut graph = Graph::new();
-    let [first, last, after] = stills(&mut graph, [0.0, 10.0, 20.0]);
-    let transitions = vec![fade("first", "last", 0.0).after(ExitTime::Seconds(0.25))];
-    let raw = RawStateMachine { states: vec!["first".into(), "last".into()], transitions, exits: vec!["last".into()] };
-    let inner = graph.add(StateMachineController::new(&StateMachine::from_raw(raw)?, [first, last]))?;
-    let outer = StateMachine::new(["inner", "after"], [fade("inner", "after", 0.0).after(ExitTime::Fraction(0.0))])?;
-    let outer = output(&mut graph, StateMachineController::new(&outer, [inner.any(), after.any()]));
-    graph.advance(0.75)?;
-    assert_eq!((graph[outer].state(), graph[after].time()), ("after", ticks(0.5)));
+fn a_machine_leaves_a_nested_one_on_time_after_it_cuts_to_an_exit() -> Outcome {
+    for fraction in [0.0, 0.25] {
+        let mut graph = Graph::new();
+        let [first, last, after] = stills(&mut graph, [0.0, 10.0, 20.0]);
+        let transitions = vec![fade("first", "last", 0.0).after(ExitTime::Seconds(0.25))];
+        let raw =
+            RawStateMachine { states: vec!["first".into(), "last".into()], transitions, exits: vec!["last".into()] };
+        let inner = graph.add(StateMachineController::new(&StateMachine::from_raw(raw)?, [first, last]))?;
+        let outer =
+            StateMachine::new(["inner", "after"], [fade("inner", "after", 0.0).after(ExitTime::Fraction(fraction))])?;
+        let outer = output(&mut graph, StateMachineController::new(&outer, [inner.any(), after.any()]));
+        graph.advance(0.75)?;
+        assert_eq!((graph[outer].state(), graph[after].time()), ("after", ticks(0.5 - fraction)));
+    }
     Ok(())
 }

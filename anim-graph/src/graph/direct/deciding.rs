@@ -3,7 +3,7 @@
 use anim_core::{Playback, Ticks};
 use smallvec::SmallVec;
 
-use super::{Director, SyncMode, parameters_of};
+use super::{Director, SyncMode, Turnover, parameters_of};
 use crate::controllers::AnyController;
 use crate::graph::advance::{Timekeeper, Walk};
 use crate::graph::{Node, Nodes};
@@ -21,7 +21,7 @@ impl Graph {
         [driven, watchers].into_iter().for_each(Vec::clear);
         switches.clear();
         groups.clear();
-        (director.horizon, director.is_fading) = (None, false);
+        (director.horizon, director.is_fading, director.turnover) = (None, false, Turnover::None);
         let outputs = SmallVec::<[_; 8]>::from_slice(&self.outputs);
         let roots = if root.is_some() { root.as_slice() } else { &outputs };
         Deciding { graph: self, director, reports: &mut timekeeper.reports, roots }
@@ -39,8 +39,13 @@ impl Graph {
 
     /// Drops what a switch has cut away from, now that it has handed on its phase, and notes when it next changes.
     fn foresee(&mut self, (key, exit): (NodeKey, Option<Ticks>), director: &mut Director) {
-        // Synchronisation may since have changed the pace of the clip that an exit time waits for.
-        let exit = exit.and_then(|_| self.situation(key, &[])?.choose().err()?);
+        // Synchronisation, or a switch beneath it, may since have changed the clip that an exit time waits for.
+        let may_be_stale = exit.is_some() || director.turnover != Turnover::None;
+        let choice = may_be_stale.then(|| Some(self.situation(key, &[])?.choose())).flatten();
+        if director.turnover == Turnover::Made && matches!(choice, Some(Ok(_))) {
+            director.turnover = Turnover::Unfinished;
+        }
+        let exit = choice.and_then(|choice| choice.err()?);
         let controller = &mut self.nodes[key].controller;
         if let AnyController::StateMachine(machine) = controller {
             let run = &mut *machine.0;
@@ -141,6 +146,7 @@ impl Deciding<'_> {
             let (to, transition) = (machine.edges[edge].to, machine.transition(edge));
             // Conditions that contradict each other would otherwise go round without end.
             if self.director.entered.contains(&to) {
+                self.director.turnover = Turnover::Circular;
                 break;
             }
             let change = Change { to, handover: transition.handover, sync: transition.sync };
@@ -184,6 +190,7 @@ impl Deciding<'_> {
         switch.sync = sync;
         self.graph.is_clean = false;
         self.director.entered.push(to);
+        self.director.turnover = self.director.turnover.max(Turnover::Made);
         if !goes_on {
             self.restart(key, to as usize);
         }

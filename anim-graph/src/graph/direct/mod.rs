@@ -54,6 +54,18 @@ impl Direction {
     }
 }
 
+/// What the switches did when the graph last decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Turnover {
+    #[default]
+    None,
+    Made,
+    /// A change has made a transition due in a machine that had already had its turn.
+    Unfinished,
+    /// A machine was stopped from going round again.
+    Circular,
+}
+
 /// Scratch space for deciding. Each list is in the order of a walk: parents first.
 #[derive(Debug, Default)]
 pub(super) struct Director {
@@ -61,6 +73,7 @@ pub(super) struct Director {
     horizon: Option<Ticks>,
     /// Whether any weight changes with time.
     is_fading: bool,
+    turnover: Turnover,
     /// Each with the time to the exit time that it waits for.
     switches: Vec<(NodeKey, Option<Ticks>)>,
     groups: Vec<(NodeKey, SyncMode)>,
@@ -127,10 +140,14 @@ impl Graph {
         }
         let finest = FINEST.count().max((whole.end - whole.start).count() / MOST_FINE_SPANS);
         let (mover, mut span) = (self.mover(), Span { end: whole.start, ..whole });
+        let mut retries = 0;
         for cuts in 0.. {
             self.decide(root, &mut director, timekeeper);
             let mixes_motions = self.weigh_carriers(mover, &mut director, &mut timekeeper.waiting) > 1;
-            let mut length = (whole.end - span.end).count();
+            // Each level of nesting can need one more look at the same instant.
+            let looks_again = director.turnover == Turnover::Unfinished && retries < director.switches.len();
+            retries = if looks_again { retries + 1 } else { 0 };
+            let mut length = if looks_again && cuts < Self::STOP_LIMIT { 0 } else { (whole.end - span.end).count() };
             if cuts < Self::STOP_LIMIT {
                 length = length.min(director.horizon.map_or(i64::MAX, |horizon| horizon.count().max(1)));
                 let is_summed = mover.is_some() || !director.members.is_empty();
