@@ -27,7 +27,7 @@ mod stepping;
 
 use anim_graph::*;
 use assets::STOCK;
-use edit::{Command, Copying, Directed, LayerSpec, Number, Rewire, Rules, Spec, Way};
+use edit::{Command, Control, Copying, Directed, Ending, LayerSpec, Number, Rewire, Rules, Spec, Way};
 pub(crate) use edit::{Edit, Scope, Seconds};
 use model::{Kind, Naive, Refusal, require};
 use pair::{Handles, Pair};
@@ -43,6 +43,18 @@ const START: [Spec; 7] = [
     Spec::Skin(5, 0),
 ];
 
+/// Beside those, and not running: IK on an override on averaged layers, which a parameter weighs.
+const SPARES: [Edit; 7] = [
+    Edit::Add(Spec::Clip(8, Ending(2))),
+    Edit::Add(Spec::Timeline(Ending(1))),
+    Edit::Add(Spec::Layers(7, AVERAGED, Some(LayerSpec { input: 1, ..AVERAGED }))),
+    Edit::Add(Spec::Override(9, 0)),
+    Edit::Add(Spec::Solver(10, 0)),
+    Edit::Control(9, Control::Bind(0, 1)),
+    Edit::Control(0, Control::Parameter(0, Number(0))),
+];
+const AVERAGED: LayerSpec = LayerSpec { input: 8, weight: Number(5), mask: None, mode: 1 };
+
 const RULES: Rules = Rules {
     ways: [Way(1, Number(4), 2), Way(2, Number(0), 0)],
     exit_time: 3,
@@ -56,13 +68,13 @@ const DIRECTED_START: [Edit; 11] = [
     Edit::Add(Spec::Loop(5)),
     Edit::Add(Spec::Loop(9)),
     Edit::Add(Spec::Loop(8)),
-    Edit::Add(Spec::Timeline(edit::Ending(0))),
+    Edit::Add(Spec::Timeline(Ending(0))),
     Edit::Add(Spec::Directed(Directed::Fade(0))),
-    Edit::Add(Spec::Directed(Directed::Line([0, 7, 8]))),
-    Edit::Add(Spec::Directed(Directed::Selector([1, 9, 11]))),
-    Edit::Add(Spec::Directed(Directed::Machine([12, 9, 10], RULES))),
-    Edit::Add(Spec::Directed(Directed::Machine([11, 13, 14], RULES))),
-    Edit::Rewire(Rewire::Redirect(0, 15)),
+    Edit::Add(Spec::Directed(Directed::Line([0, 12, 13]))),
+    Edit::Add(Spec::Directed(Directed::Selector([1, 14, 16]))),
+    Edit::Add(Spec::Directed(Directed::Machine([17, 14, 15], RULES))),
+    Edit::Add(Spec::Directed(Directed::Machine([16, 18, 19], RULES))),
+    Edit::Rewire(Rewire::Redirect(0, 20)),
     Edit::Command(0, Command::FadeTo(0)),
 ];
 
@@ -105,6 +117,7 @@ impl Machine {
             parameters::add_to(&mut machine.graph);
             START.into_iter().for_each(|spec| machine.apply(Edit::Add(spec)));
         }
+        SPARES.into_iter().for_each(|edit| machine.apply(edit));
         if scope != Scope::Modelled {
             DIRECTED_START.into_iter().for_each(|edit| machine.apply(edit));
             assert_eq!(machine.graph.weights().len(), 6, "the machine is not wired in");

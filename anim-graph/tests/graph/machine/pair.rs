@@ -14,7 +14,7 @@ use super::model::{Clock, Id, Kind, Naive, Node, Overrides, Player, Refusal, Str
 /// Picks from here up ask for something that is likely to be refused.
 const WILD: Pick = 240;
 /// Enough for every kind of wiring, and few enough to be quick.
-const MOST_CONTROLLERS: usize = 28;
+const MOST_CONTROLLERS: usize = 32;
 
 const REPLACING: [LayerMode; 5] =
     [LayerMode::Override, LayerMode::Average, LayerMode::ModelSpace, LayerMode::Average, LayerMode::Override];
