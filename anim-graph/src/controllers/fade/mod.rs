@@ -64,16 +64,21 @@ impl FadeController {
         &self.0.clips
     }
 
-    /// Cuts to a clip, given by itself or by name. Otherwise like [`fade_to`](Self::fade_to).
+    /// Cuts to a clip, given by itself or by name. If that is the current clip and is paused or stopped, it goes on.
+    /// Otherwise like [`fade_to`](Self::fade_to).
     #[doc(alias = "setAnim")]
     pub fn play(&mut self, clip: &(impl ClipChoice + ?Sized)) -> Result<Request, GraphError> {
-        self.fade_with(clip, FadeOptions::new().over(Ticks::ZERO))
+        let request = self.fade_with(clip, FadeOptions::new().over(Ticks::ZERO))?;
+        if self.current().is_some_and(|current| !current.is_playing()) {
+            self.current_mut().into_iter().for_each(InterpolatorController::play);
+        }
+        Ok(request)
     }
 
     /// Fades to a clip, given by itself or by name, over its blend duration.
     ///
     /// Asking for the current clip changes nothing and gives the last request again, unless that clip has finished. So
-    /// this can be called in every frame. While a blocking clip plays, it fails with [`GraphError::Blocked`].
+    /// a loop can be asked for in every frame. While a blocking clip plays, it fails with [`GraphError::Blocked`].
     #[doc(alias = "fade-to")]
     pub fn fade_to(&mut self, clip: &(impl ClipChoice + ?Sized)) -> Result<Request, GraphError> {
         self.fade_with(clip, FadeOptions::new())

@@ -99,3 +99,18 @@ fn a_bad_name_or_value_changes_nothing() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn play_resumes_a_stopped_clip_and_fade_to_leaves_it_alone() -> Outcome {
+    let mut node = node()?;
+    node.play("Wave")?;
+    node.advance(0.5)?;
+    node.fader_mut()?.current_mut().unwrap().stop();
+    node.fade_to("Wave")?;
+    node.advance(0.25)?;
+    assert_xs(&mut node, [1.0, 1.0]);
+    node.play("Wave")?;
+    node.advance(0.25)?;
+    assert_xs(&mut node, [2.0, 2.0]);
+    Ok(())
+}
