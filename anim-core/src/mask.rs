@@ -54,7 +54,7 @@ impl Mask {
     ///
     /// | Piece | Effect |
     /// |---|---|
-    /// | `name` | Includes that joint or, if no joint has the name, that curve |
+    /// | `name` | Includes that joint or, if no joint has the name, every curve that has |
     /// | `*name` | Includes the joint and all its descendants |
     /// | `-name`, `-*name` | Leaves them out again |
     /// | `"left arm"` | A name with spaces; `""` inside it is one quote |

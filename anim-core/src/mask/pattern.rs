@@ -21,7 +21,7 @@ pub(super) fn apply(
         match find_joint(skeleton, &name).transpose()? {
             Some(root) if with_descendants => fill_subtree(skeleton, root, weight, joints),
             Some(joint) => joints[joint.index()] = weight,
-            None => curves[find_curve(skeleton, &name)?.index()] = weight,
+            None => find_curves(skeleton, &name)?.for_each(|curve| curves[curve.index()] = weight),
         }
         rest = rest.trim_start();
     }
@@ -67,9 +67,9 @@ fn find_joint(skeleton: &Skeleton, name: &str) -> Option<Result<Joint, NameError
 }
 
 /// No joint has `name`, so a suggestion may be of either kind.
-fn find_curve(skeleton: &Skeleton, name: &str) -> Result<Curve, NameError> {
+fn find_curves(skeleton: &Skeleton, name: &str) -> Result<impl Iterator<Item = Curve>, NameError> {
     let all = skeleton.names.iter().chain(skeleton.curve_names.iter()).map(String::as_str);
-    skeleton.curve_names.get("curve", name).unwrap_or_else(|| Err(name::unknown("joint", name, all))).map(Curve)
+    skeleton.curves_named(name).map_err(|_| name::unknown("joint", name, all))
 }
 
 fn fill_subtree(skeleton: &Skeleton, root: Joint, weight: f32, joints: &mut [f32]) {

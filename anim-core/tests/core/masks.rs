@@ -122,3 +122,11 @@ fn p11_a_masked_layer_overrides_at_any_index() {
         }
     }
 }
+
+#[test]
+fn a_name_stands_for_every_curve_that_has_it() {
+    let mut face = named(&["head"]).to_builder();
+    face.add_curve("blink", 0.0);
+    face.add_curve("smile", 0.0);
+    assert_patterns(&face.build().unwrap(), &[("smile", "0101"), ("head smile blink -smile", "1010")]);
+}
