@@ -210,13 +210,10 @@ impl Keyframe<'_> {
             return Err(EditError::ForeignPose);
         }
         let own = &self.builder.skeleton;
-        let joints = own.joints().zip(own.namesakes_in(donor)?);
+        let joints = own.joints().zip(own.joint_namesakes_in(donor));
         let joints = joints.filter_map(|(joint, namesake)| Some(joint_keys(joint, pose.local(namesake?))));
-        let curves = own.curves().filter_map(|curve| {
-            let index =
-                if own.id() == donor.id() { curve.0 } else { *donor.curve_names.all(own.curve_name(curve)).first()? };
-            Some(curve_key(curve, pose.curves()[usize::from(index)]))
-        });
+        let curves = own.curves().zip(own.curve_namesakes_in(donor));
+        let curves = curves.filter_map(|(curve, namesake)| Some(curve_key(curve, pose.curves()[namesake?.index()])));
         let keys: Vec<_> = joints.flatten().chain(curves).collect();
         if keys.is_empty() { Err(EditError::NothingInCommon) } else { self.put(&keys) }
     }

@@ -85,7 +85,7 @@ impl ModelEditor {
     pub fn copy_part(&mut self, donor: &Model, part: usize) -> Result<usize, EditError> {
         check_index("part", part, donor.parts().len())?;
         let (part, theirs) = (&donor.parts()[part], donor.skeleton());
-        let namesakes = theirs.namesakes_in(&self.skeleton)?;
+        let namesakes = theirs.joint_namesakes_in(&self.skeleton);
         let namesake = |joint: Joint| {
             let names = self.skeleton.joints().map(|joint| self.skeleton.joint_name(joint));
             namesakes[joint.index()].ok_or_else(|| name::unknown("joint", theirs.joint_name(joint), names))

@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::{Joint, NameError, RawCurve, RawJoint, Skeleton, SkeletonError, Transform, find_name};
@@ -99,33 +98,5 @@ impl Skeleton {
             next_source: taken.last().copied().unwrap_or(0),
             taken,
         }
-    }
-
-    /// For each joint, the joint of `other` with its name. Where a name repeats, the parents' names must match too.
-    pub(super) fn namesakes_in(&self, other: &Self) -> Result<Vec<Option<Joint>>, NameError> {
-        if self.id() == other.id() {
-            return Ok(self.joints().map(Some).collect());
-        }
-        let mut by_family = BTreeMap::<_, Vec<_>>::new();
-        other.joints().for_each(|joint| by_family.entry(other.family(joint)).or_default().push(joint));
-        let namesake = |joint| {
-            let name = self.joint_name(joint);
-            match [self, other].map(|skeleton| skeleton.names.get("joint", name)) {
-                _ if name.is_empty() => Ok(None),
-                [Some(Ok(_)), Some(Ok(only))] => Ok(Some(Joint(only))),
-                _ => match by_family.get(&self.family(joint)).map(Vec::as_slice) {
-                    None => Ok(None),
-                    Some(&[only]) => Ok(Some(only)),
-                    Some(several) => {
-                        Err(NameError::Repeated { kind: "joint", name: name.into(), count: several.len() })
-                    }
-                },
-            }
-        };
-        self.joints().map(namesake).collect()
-    }
-
-    fn family(&self, joint: Joint) -> (&str, Option<&str>) {
-        (self.joint_name(joint), self.parent(joint).map(|parent| self.joint_name(parent)))
     }
 }

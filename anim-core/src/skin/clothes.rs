@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::{
-    Joint, JointMatrix, Mesh, Model, ModelError, MorphTarget, Part, RawMesh, RawModel, Skeleton, Skin, SkinError,
+    Curve, Joint, JointMatrix, Mesh, Model, ModelError, MorphTarget, Part, RawMesh, RawModel, Skeleton, Skin, SkinError,
 };
 
 /// What each joint and curve of a garment follows in a body.
@@ -14,6 +14,7 @@ struct Fitting<'a> {
     body: &'a Arc<Skeleton>,
     /// The body's joint, and unless it is a namesake, where the garment's sits in its space.
     joints: Vec<(Joint, Option<JointMatrix>)>,
+    curves: Vec<Option<Curve>>,
 }
 
 impl<'a> Fitting<'a> {
@@ -21,18 +22,18 @@ impl<'a> Fitting<'a> {
         let root = body.joints().next().ok_or(SkinError::NoCommonJoint)?;
         let beside_root = (root, body.rest().local(root).to_matrix().inverse());
         let mut joints: Vec<(Joint, Option<JointMatrix>)> = Vec::with_capacity(garment.joints().len());
-        for joint in garment.joints() {
+        for (joint, namesake) in garment.joints().zip(garment.joint_namesakes_in(body)) {
             let (leader, offset) = garment.parent(joint).map_or(beside_root, |parent| joints[parent.index()]);
             let extra = (leader, Some(offset.unwrap_or_default() * garment.rest().local(joint).to_matrix()));
-            joints.push(namesake(garment, joint, body).map_or(extra, |namesake| (namesake, None)));
+            joints.push(namesake.map_or(extra, |namesake| (namesake, None)));
         }
         let has_namesake = joints.iter().any(|(_, offset)| offset.is_none());
-        if has_namesake { Ok(Self { garment, body, joints }) } else { Err(SkinError::NoCommonJoint) }
+        let curves = garment.curve_namesakes_in(body);
+        if has_namesake { Ok(Self { garment, body, joints, curves }) } else { Err(SkinError::NoCommonJoint) }
     }
 
     fn curve(&self, curve: usize) -> Option<usize> {
-        let name = Some(&self.garment.curve_names[curve]).filter(|name| !name.is_empty())?;
-        self.body.curve_names.all(name).first().map(|&index| index.into())
+        self.curves[curve].map(Curve::index)
     }
 
     fn skin(&self, skin: &Skin) -> Result<Arc<Skin>, SkinError> {
@@ -76,21 +77,6 @@ impl<'a> Fitting<'a> {
     }
 }
 
-/// The body's joint of the same name. Where the name repeats, the parents' names decide.
-fn namesake(garment: &Skeleton, joint: Joint, body: &Skeleton) -> Option<Joint> {
-    /// More joints of one name than this are not told apart, which would take quadratic time.
-    const MOST_NAMESAKES: usize = 64;
-    let name = Some(garment.joint_name(joint)).filter(|name| !name.is_empty())?;
-    let parent = garment.parent(joint).map(|parent| garment.joint_name(parent));
-    match body.names.all(name) {
-        [only] => Some(Joint(*only)),
-        several => {
-            let mut namesakes = several.iter().take(MOST_NAMESAKES).map(|&index| Joint(index));
-            namesakes.find(|&other| body.parent(other).map(|parent| body.joint_name(parent)) == parent)
-        }
-    }
-}
-
 /// Makes `target` at `weight` part of the mesh's own shape.
 fn freeze(mesh: &mut RawMesh, target: &MorphTarget, weight: f32) {
     for delta in target.deltas.iter().filter(|_| weight != 0.0) {
@@ -116,7 +102,8 @@ impl Model {
     /// Each joint follows the body's joint of the same name, so the two must share a unit and their joints' axes. A
     /// joint that the body lacks keeps its place on its nearest ancestor that the body has, or else on the body's root.
     /// Morph targets follow the body's curves of the same name, and the others stay at their resting weight. The
-    /// [`warnings`](Self::warnings) list what had no match.
+    /// [`warnings`](Self::warnings) list what had no match. Where exact names do not match, namespaces, letter case and
+    /// punctuation are ignored.
     #[doc(alias = "setControlled")]
     pub fn worn_by(&self, body: &Arc<Skeleton>) -> Result<Self, ModelError> {
         let fitting = Fitting::new(self.skeleton(), body)?;

@@ -176,3 +176,13 @@ fn bad_keys_are_refused_and_change_nothing() -> Result<(), EditError> {
     assert_eq!(clip.build()?.end(), Ticks::frames(31, 30));
     Ok(())
 }
+
+#[test]
+fn a_copied_frame_keeps_curves_of_one_name_apart() -> Result<(), EditError> {
+    let (donor, own) = (tower(&["head"], &["smile"; 2]), tower(&["head", "hat"], &["smile"; 2]));
+    let (mut grin, mut copy) = (donor.rest().clone(), ClipBuilder::new("copy", &own));
+    grin.curves_mut().copy_from_slice(&[0.25, 0.75]);
+    copy.next_frame().pose_of(&donor, &grin)?;
+    assert_eq!(sample(&*copy.bake(&Tolerance::for_skeleton(&own))?, Ticks::ZERO).curves(), [0.25, 0.75]);
+    Ok(())
+}

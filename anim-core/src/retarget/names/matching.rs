@@ -8,13 +8,22 @@ use crate::{Curve, Joint, Skeleton};
 ///
 /// Names are compared exactly, then plainly, then without the rig's own prefix. Repeated names go by their parents.
 pub(crate) fn match_joints(motion: &Skeleton, model: &Skeleton, renamed: &[(Joint, Joint)]) -> Vec<Option<Joint>> {
+    pair_joints(motion, model, renamed, &[exact_names, plain_names, without_prefix])
+}
+
+/// How each joint of a skeleton is spelt.
+pub(super) type Spelling = fn(&Skeleton) -> Vec<String>;
+
+/// [`match_joints`] by each of `spellings` in turn, of which there is at least one.
+pub(super) fn pair_joints(
+    motion: &Skeleton,
+    model: &Skeleton,
+    renamed: &[(Joint, Joint)],
+    spellings: &[Spelling],
+) -> Vec<Option<Joint>> {
     let mut pairs = Pairs { drivers: vec![None; model.joints().len()], driven: vec![None; motion.joints().len()] };
     renamed.iter().for_each(|&(from, to)| pairs.insert(from, to));
-    let spellings = |skeleton: &Skeleton| {
-        let exact = skeleton.names.to_vec();
-        [exact, skeleton.names.iter().map(|name| plain(name)).collect(), without_prefix(skeleton)]
-    };
-    let (from_names, to_names) = (spellings(motion), spellings(model));
+    let [from_names, to_names] = [motion, model].map(|it| Vec::from_iter(spellings.iter().map(|spell| spell(it))));
     for (from_names, to_names) in from_names.iter().zip(&to_names) {
         let from = grouped(motion.joints().filter(|joint| pairs.driven[joint.index()].is_none()), |joint| {
             from_names[joint.index()].as_str()
@@ -29,7 +38,7 @@ pub(crate) fn match_joints(motion: &Skeleton, model: &Skeleton, renamed: &[(Join
         }
     }
 
-    let ([.., from_names], [.., to_names]) = (&from_names, &to_names);
+    let [from_names, to_names] = [&from_names, &to_names].map(|names| &names[spellings.len() - 1]);
     let from_key = |joint: Joint| (motion.parent(joint), from_names[joint.index()].as_str());
     let from = grouped(motion.joints().filter(|joint| pairs.driven[joint.index()].is_none()), from_key);
     let to_key = |joint: Joint| (model.parent(joint), to_names[joint.index()].as_str());
@@ -96,6 +105,14 @@ pub(crate) fn counterparts(skeleton: &Skeleton) -> Vec<Option<Joint>> {
         }
     }
     twins
+}
+
+pub(super) fn exact_names(skeleton: &Skeleton) -> Vec<String> {
+    skeleton.names.to_vec()
+}
+
+pub(super) fn plain_names(skeleton: &Skeleton) -> Vec<String> {
+    skeleton.names.iter().map(|name| plain(name)).collect()
 }
 
 /// Plain names without the word that most of them start with, such as `mixamorig`, `DEF` or `Bip01`.

@@ -2,6 +2,7 @@
 
 mod humanoid;
 mod matching;
+mod namesakes;
 mod vocabulary;
 mod words;
 

@@ -128,13 +128,35 @@ fn clothes_need_no_second_evaluation_alone_or_in_a_crowd() -> Outcome {
     Ok(())
 }
 
+/// The place in `body` of the joint that each joint of `garment` follows. Each is a name and its parent's place.
+fn leaders(garment: &[(&str, Option<u32>)], body: &[(&str, Option<u32>)]) -> Vec<u32> {
+    let [garment, body] = [garment, body].map(|joints| {
+        skeleton(&Vec::from_iter(joints.iter().map(|&(name, parent)| (name, parent, Transform::IDENTITY))), &[])
+    });
+    let slots = (0..).map_while(|source| Some((garment.joint_from_source(source)?, JointMatrix::IDENTITY)));
+    let worn = Skin::new(&garment, slots).unwrap().worn_by(&body).unwrap();
+    worn.joints().iter().map(|&joint| body.source(joint)).collect()
+}
+
 #[test]
-fn a_repeated_name_is_told_apart_by_its_parent() -> Outcome {
-    let rest = Transform::IDENTITY;
-    let body = skeleton(&[("a", None, rest), ("b", None, rest), ("tip", Some(0), rest), ("tip", Some(1), rest)], &[]);
-    let glove = Skin::at_rest(&chain([("b", rest), ("tip", rest)]))?.worn_by(&body)?;
-    assert_eq!(Vec::from_iter(glove.joints().iter().map(|&joint| body.source(joint))), [1, 3]);
-    Ok(())
+fn a_repeated_name_is_told_apart_by_its_ancestors() {
+    let hand = [("a", None), ("b", None), ("mid", Some(0)), ("mid", Some(1)), ("tip", Some(2)), ("tip", Some(3))];
+    assert_eq!(leaders(&[("b", None), ("mid", Some(0)), ("tip", Some(1))], &hand), [1, 3, 5]);
+    let one_tip = [("a", None), ("b", None), ("mid", Some(0)), ("tip", Some(2))];
+    assert_eq!(leaders(&hand, &one_tip), [0, 1, 2, 1, 3, 1]);
+}
+
+#[test]
+fn each_piece_of_an_outfit_can_have_its_own_copy_of_the_rig() {
+    let outfit =
+        [("rig", None), ("hips", Some(0)), ("leg", Some(1)), ("rig.001", None), ("hips", Some(3)), ("leg", Some(4))];
+    assert_eq!(leaders(&outfit, &outfit[..3]), [0, 1, 2, 0, 1, 2]);
+}
+
+#[test]
+fn a_namespace_is_ignored_but_a_garments_own_prefix_is_not() {
+    let wig = [("mixamorig1:Head", None), ("hair_root", Some(0)), ("hair_a", Some(1)), ("hair_b", Some(1))];
+    assert_eq!(leaders(&wig, &[("root", None), ("mixamorig:Head", Some(0))]), [1; 4]);
 }
 
 #[test]
