@@ -12,7 +12,8 @@ impl Clip {
     /// The part from `start` to `end`, which plays, loops and blends as any clip does. For frames, use
     /// [`Ticks::frames`].
     ///
-    /// It keeps the markers within it, and its settings. It is baked, so make it once and keep it.
+    /// It keeps the markers within it, its settings and its [name](Self::with_name). It is baked, so make it once and
+    /// keep it.
     pub fn range(&self, start: impl IntoTicks, end: impl IntoTicks) -> Result<Arc<Self>, ClipError> {
         let (start, end) = checked(self.name(), self.duration(), start, end)?;
         let raw = self.to_raw_between(start, end).range(start, end)?;

@@ -65,7 +65,7 @@ impl SkinnedNode {
     }
 
     /// Plays a clip in place of all else on the joints of a [mask pattern](Mask::from_pattern), such as `*chest`.
-    /// Otherwise like [`add_layer`](Self::add_layer).
+    /// It plays only the curves that the pattern names. Otherwise like [`add_layer`](Self::add_layer).
     pub fn add_layer_over(&mut self, clip: &(impl ClipChoice + ?Sized), pattern: &str) -> Result<(), GraphError> {
         let clip = clip.choose(self.fader()?.clips())?.clone();
         let mask = Mask::from_pattern(self.skeleton()?, pattern)?;
