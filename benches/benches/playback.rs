@@ -58,10 +58,11 @@ pub(crate) fn run(criterion: &mut Criterion, Subject { name, model }: &Subject) 
             Ok(graph.add(LayerController::new(base, [layer(top).masked(&cast.mask)]))?.any())
         })
     };
-    let builds: [(&str, Build<'_>); 11] = [
+    let builds: [(&str, Build<'_>); 12] = [
         ("fade-settled", &|random| fading(false, random)),
         ("fade-running", &|random| fading(true, random)),
         ("weightless-layers-0", &|random| weightless(0, random)),
+        ("weightless-layers-1", &|random| weightless(1, random)),
         ("weightless-layers-3", &|random| weightless(3, random)),
         ("weightless-layers-8", &|random| weightless(8, random)),
         ("weightless-layers-32", &|random| weightless(32, random)),

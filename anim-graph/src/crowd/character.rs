@@ -42,14 +42,31 @@ pub struct Character {
     pub(super) revision: Option<Revision>,
     /// How often it has teleported, wrapping round.
     pub(super) teleports: u16,
-    /// Where its controllers were when last seen, for prefetching.
-    address: usize,
+    footprint: Footprint,
+}
+
+/// Where a graph's memory was when last seen, for prefetching: an address, with a size in the bits within a cache line.
+///
+/// What its controllers box mostly lies right after them, since a clone allocates in that order.
+#[derive(Clone, Copy, Debug)]
+struct Footprint(usize);
+
+impl Footprint {
+    const LINE: usize = 64;
+    const UNIT: usize = 256;
+    const WORTH_FETCHING: usize = 4096;
+
+    fn of(graph: &Graph) -> Self {
+        // The arena never uses its first slot.
+        let bytes = graph.heap_bytes().saturating_sub(size_of::<(Node, u32)>()).min(Self::WORTH_FETCHING);
+        Self(graph.address() / Self::LINE * Self::LINE + bytes.div_ceil(Self::UNIT))
+    }
 }
 
 impl Character {
     pub(super) fn new(id: CharacterId, mut graph: Graph) -> Self {
         graph.forget_events();
-        let address = graph.address();
+        let footprint = Footprint::of(&graph);
         Self {
             graph,
             id,
@@ -59,15 +76,14 @@ impl Character {
             is_evaluated: false,
             revision: None,
             teleports: 0,
-            address,
+            footprint,
         }
     }
 
     /// Asks early for its first controllers, since every graph is an allocation of its own.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        const WORTH_FETCHING: usize = 12;
-        anim_core::prefetch(self.address, self.graph.nodes().len().min(WORTH_FETCHING) * size_of::<Node>());
+        anim_core::prefetch(self.footprint.0, self.footprint.0 % Footprint::LINE * Footprint::UNIT);
     }
 
     /// Its handle in the crowd.
@@ -136,14 +152,14 @@ impl Character {
 impl Character {
     pub(super) fn duplicate(&self) -> Self {
         let graph = self.graph.clone();
-        Self { address: graph.address(), graph, is_evaluated: false, ..*self }
+        Self { footprint: Footprint::of(&graph), graph, is_evaluated: false, ..*self }
     }
 
     pub(super) fn restore(&mut self, source: &Self) {
         self.graph.clone_from(&source.graph);
         (self.id, self.visibility) = (source.id, source.visibility);
         (self.time_scale, self.spare_time) = (source.time_scale, source.spare_time);
-        self.address = self.graph.address();
+        self.footprint = Footprint::of(&self.graph);
     }
 }
 

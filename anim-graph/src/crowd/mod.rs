@@ -138,7 +138,14 @@ impl Crowd {
     /// Every character, to change.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Character> {
         self.is_edited = true;
-        self.batches.values_mut().flat_map(|batch| batch.members.iter_mut().flatten())
+        let seats = self.batches.values_mut().flat_map(|batch| {
+            let mut members = &mut batch.members[..];
+            std::iter::from_fn(move || {
+                jobs::prefetch(members, 4);
+                members.split_off_first_mut()
+            })
+        });
+        seats.flatten()
     }
 
     /// Every character, to change from rayon's threads.
