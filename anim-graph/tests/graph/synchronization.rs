@@ -175,3 +175,25 @@ fn a_callback_stops_at_a_marker_while_a_fade_quickens_the_pace() -> Outcome {
     assert_eq!(graph.events().iter().map(|event| event.time).collect::<Vec<_>>(), [used]);
     Ok(())
 }
+
+#[test]
+fn p22_each_step_is_heard_once_though_the_clips_land_at_different_moments() -> Outcome {
+    // Both reach mid-stance at 0.3 and 0.8 s, but one lands 0.2 s before the other.
+    let clips = [0.25, 0.05].map(|delay| {
+        let fall = |(foot, name, middle)| Marker::footfall(name, foot, middle - delay).unwrap();
+        let falls = [(0, "L", 0.3), (1, "R", 0.8)].map(|it| fall(it).with_mid_stance(ticks(delay)));
+        gait(1.0, &[]).with_markers(falls).unwrap()
+    });
+    for (before, after) in [(0.25, 0.75), (0.75, 0.25)] {
+        for change in 1..60 {
+            let ((mut graph, _, blend), mut heard) = (line(clips.clone()), Vec::new());
+            for frame in 0..120 {
+                graph[blend].set_x(if frame < change { before } else { after });
+                let events = graph.advance(Ticks::frames(1, 60))?.iter();
+                heard.extend(events.filter(|it| matches!(it.kind, EventKind::Marker(_))).map(|it| it.weight));
+            }
+            assert_eq!((heard.len(), heard.last()), (4, Some(&0.75)), "changed in frame {change}");
+        }
+    }
+    Ok(())
+}

@@ -152,7 +152,7 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
         source.player_mut(nodes).transport.set_drive(Drive::Leading);
         return (None, false);
     }
-    let leader = members.iter().fold(source, |best, &other| if other.weight > best.weight { other } else { best });
+    let mut leader = members.iter().fold(source, |best, &other| if other.weight > best.weight { other } else { best });
 
     let phase = cycle(leading, mode).phase_at(leading.time()) * f64::from(leading.rate().signum());
 
@@ -176,7 +176,13 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
         to_footfall = to_footfall.min(AHEAD + if rate > 0.0 { stretch.end } else { -stretch.start });
     }
     if leader.weight > source.weight {
-        hand_over(nodes, source, leader);
+        // Clips meet at mid-stance, but land at moments of their own. A new leader in between would repeat or miss a step.
+        let can_wait = mode == SyncMode::Footfalls && source.weight > 0.0;
+        if can_wait && [source, leader].iter().any(|member| is_landing(member.player(nodes))) {
+            leader = source;
+        } else {
+            hand_over(nodes, source, leader);
+        }
     }
     let period = period / total;
     for member in members {
@@ -187,6 +193,14 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
         transport.clock.rate = rate.try_into().unwrap_or(Rate::ZERO);
     }
     ((mode == SyncMode::Footfalls).then(|| Ticks::new((to_footfall * period + 0.5) as i64)), has_jumped)
+}
+
+/// Whether a clip is between a footfall and its mid-stance.
+#[cold]
+fn is_landing(player: &InterpolatorController) -> bool {
+    let since =
+        |start: Ticks| Ticks::new((player.time() - start).count().rem_euclid(player.clip.loop_length().count()));
+    player.clip.markers().any(|fall| fall.mid_stance().is_some_and(|delay| since(fall.start) + MARKER_MARGIN < delay))
 }
 
 /// The time of the instant that a clip is at, give or take rounding, and whether it has gone by.
