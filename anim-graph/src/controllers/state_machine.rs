@@ -14,7 +14,8 @@ use crate::{
 ///
 /// States that are not showing do not run, and cost nothing. A state starts from its beginning when it is entered. If it
 /// is still fading out, a loop goes on as it was, and anything else starts again by
-/// [inertialization](Handover::Inertialize), so that there is no pop.
+/// [inertialization](Handover::Inertialize), so that there is no pop. A state that is left at a
+/// [fraction](crate::ExitTime::Fraction) with no conditions does not count as a loop, whatever its clip does.
 #[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct StateMachineController(pub(crate) Box<Run>);

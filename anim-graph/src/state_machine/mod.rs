@@ -105,6 +105,12 @@ impl StateMachine {
         &self.raw.transitions[self.edges[edge].transition]
     }
 
+    /// Whether a state always ends part of the way through its clip, and so plays once even if that clip loops.
+    pub(crate) fn plays_once(&self, state: usize) -> bool {
+        let mut ways_out = self.states[state].edges.iter().map(|&edge| self.transition(edge));
+        ways_out.any(|way| way.conditions.is_empty() && matches!(way.exit_time, Some(ExitTime::Fraction(_))))
+    }
+
     /// Each condition of an edge, with the parameter that it tests.
     #[inline]
     pub(crate) fn conditions(&self, edge: usize) -> impl Iterator<Item = (&Condition, ParameterId)> {

@@ -236,3 +236,45 @@ fn a_machine_leaves_a_nested_one_on_time_after_it_cuts_to_an_exit() -> Outcome {
     }
     Ok(())
 }
+
+/// A machine that goes from x = 0 to `action` on `go`, and back 80% of the way through it.
+fn acting(graph: &mut Graph, action: impl Into<AnyHandle>) -> Outcome<Machine> {
+    graph.add_parameter("go", Trigger::Clear)?;
+    let [idle] = stills(graph, [0.0]);
+    let ways = [fade("idle", "act", 0.2).on("go"), fade("act", "idle", 0.2).after(ExitTime::Fraction(0.8))];
+    let definition = StateMachine::new(["idle", "act"], ways)?;
+    Ok(output(graph, StateMachineController::new(&definition, [idle.any(), action.into()])))
+}
+
+#[test]
+fn an_action_asked_for_as_it_fades_out_plays_again_though_its_clip_loops() -> Outcome {
+    let mut graph = Graph::new();
+    let action = looping(&mut graph, &ramp(&[]));
+    let machine = acting(&mut graph, action)?;
+    fire(&mut graph, "go");
+    graph.advance(0.9)?;
+    fire(&mut graph, "go");
+    // Half of 9, with no pop; and then half a second into the clip.
+    for (time, expected) in [(0.0, 4.5), (0.5, 5.0)] {
+        graph.advance(time)?;
+        assert_eq!(graph[machine].state(), "act");
+        assert_near(x(&graph, machine), expected);
+    }
+    Ok(())
+}
+
+#[test]
+fn entering_a_fade_controller_starts_its_clip_again() -> Outcome {
+    let (mut graph, clip) = (Graph::new(), ramp(&[]));
+    let deck = graph.add(FadeController::new(&ClipSet::new(&point(), [clip.clone()])?))?;
+    graph[deck].play(&clip)?;
+    graph[deck].current_mut().ok_or("no clip")?.set_playback(Playback::Once);
+    let machine = acting(&mut graph, deck)?;
+    for _ in 0..2 {
+        fire(&mut graph, "go");
+        graph.advance(0.5)?;
+        assert_near(x(&graph, machine), 5.0);
+        graph.advance(2.0)?;
+    }
+    Ok(())
+}

@@ -248,6 +248,10 @@ impl Controller for FadeController {
         self.0.time_to_next_event()
     }
 
+    fn restart(&mut self) {
+        self.current_mut().into_iter().for_each(Controller::restart);
+    }
+
     fn heap_bytes(&self) -> usize {
         size_of::<Deck>() + self.0.mix.heap_bytes()
     }

@@ -168,7 +168,9 @@ impl Deciding<'_> {
         let (source, target) = (graph.leading_leaf(node.inputs[switch.current()]), node.inputs[to as usize]);
         let is_showing = switch.weight(to as usize).is_some_and(|weight| weight > 0.0);
         let leader = graph.nodes[graph.leading_leaf(target)].controller.player();
-        let loops = leader.is_some_and(|it| it.playback() != Playback::Once) && to as usize != switch.current();
+        let plays_once = leader.is_none_or(|it| it.playback() == Playback::Once)
+            || matches!(&node.controller, AnyController::StateMachine(it) if it.machine().plays_once(to as usize));
+        let loops = !plays_once && to as usize != switch.current();
         let (handover, goes_on) = match handover {
             _ if switch.is_unseen || handover.length() <= Ticks::ZERO => (Handover::Cut, false),
             Handover::Fade(seconds) if is_showing && !loops => (Handover::Inertialize(seconds), false),
