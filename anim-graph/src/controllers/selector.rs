@@ -44,6 +44,11 @@ impl SelectorController {
         switch.request = Some(*choice).filter(|choice| choice.to as usize != switch.current());
     }
 
+    /// How the pose gets to later choices, and how the two inputs keep in step meanwhile.
+    pub fn handover(&self) -> (Handover, SyncMode) {
+        (self.0.choice.handover, self.0.choice.sync)
+    }
+
     /// Sets how the pose gets to later choices, and how the two inputs keep in step meanwhile.
     pub fn set_handover(&mut self, handover: Handover, sync: SyncMode) -> Result<(), GraphError> {
         handover.check().map(|()| self.0.choice = Change { handover, sync, ..self.0.choice })

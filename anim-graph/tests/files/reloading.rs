@@ -200,3 +200,32 @@ fn a_curve_keeps_the_value_that_the_game_set_until_the_file_changes_it() -> Outc
     assert_eq!(graph[face].value(breath), Some(0.5));
     Ok(())
 }
+
+#[test]
+fn root_motion_sync_and_handovers_stay_as_the_game_set_them_until_the_file_changes_them() -> Outcome {
+    let text = r#"(
+        clips: {"Walk": (ground_velocity: (0, 0, 2))},
+        nodes: {"gait": Blend(inputs: [Clip("Walk"), Clip("Run")]), "pick": Selector(inputs: ["gait", Pose])},
+        output: "pick",
+    )"#;
+    let mut file = load(text);
+    let mut graph = file.graph().clone();
+    let (gait, pick) = (graph.find_any("gait")?, graph.find::<SelectorController>("pick")?);
+    graph.track_root_motion(gait)?;
+    graph.set_sync(gait, SyncMode::Phase)?;
+    graph[pick].set_handover(Handover::Fade(0.5), SyncMode::Off)?;
+    let settings = |graph: &Graph| (graph.root_motion_source(), graph.sync(gait).unwrap(), graph[pick].handover().0);
+    reload(&mut file, &mut graph, text);
+    assert_eq!(settings(&graph), (Some(gait), SyncMode::Phase, Handover::Fade(0.5)));
+    graph.advance(0.25)?;
+    assert_near(graph.root_motion().translation().z, 0.5, 1e-4);
+
+    let text = edited(&edited(text, "Blend(", "Blend(sync: Footfalls, "), "Selector(", "Selector(by: Fade(1), ");
+    let text = edited(&text, "output", "root_motion: true, output");
+    reload(&mut file, &mut graph, &text);
+    assert_eq!(settings(&graph), (Some(pick.any()), SyncMode::Footfalls, Handover::Fade(1.0)));
+    graph.stop_tracking_root_motion();
+    reload(&mut file, &mut graph, &text);
+    assert_eq!(graph.root_motion_source(), None);
+    Ok(())
+}

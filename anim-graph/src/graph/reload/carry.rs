@@ -32,6 +32,7 @@ impl Versions<'_> {
         use AnyController as Any;
 
         new.info.reports_updates = self.running.info.reports_updates;
+        new.info.sync = merged(self.running.info.sync, self.original.info.sync, new.info.sync);
         let settings = self.settings(new);
         let same_skeleton = new.skeleton.id() == self.running.skeleton.id();
         let (inputs, mut is_kept) = (&new.inputs, true);
@@ -66,7 +67,9 @@ impl Versions<'_> {
             (Any::StateMachine(new), Any::StateMachine(running), _) => {
                 is_kept = carry_run(&mut new.0, &running.0, same_skeleton);
             }
-            (Any::Selector(new), Any::Selector(running), _) => {
+            (Any::Selector(new), Any::Selector(running), Any::Selector(original)) => {
+                let (handover, sync) = merged(running.handover(), original.handover(), new.handover());
+                _ = new.set_handover(handover, sync);
                 let count = inputs.len();
                 let renumber = |input| renumber(input).or((input < count).then_some(input));
                 is_kept = carry_switch(&mut new.0.switch, &running.0.switch, same_skeleton, renumber);

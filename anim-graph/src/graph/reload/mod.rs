@@ -50,12 +50,16 @@ impl Graph {
             let original = origin.as_ref().and_then(|origin| origin.node(self.handle(key)).ok()).unwrap_or(running);
             let versions = Versions { running, original, heirs: &heirs };
             lost.extend((!versions.carry_into(&mut new.nodes[heir])).then_some(heir));
+            new.note_needs(heir);
             if let Some(target) = versions.redirection(&new.nodes[heir]) {
                 // The file may have put the reference beneath that target since.
                 _ = new.set_input(new.handle(heir), 0, new.handle(target));
             }
         }
         lost.into_iter().for_each(|key| new.restart_own_inputs(key));
+        if origin.is_some_and(|origin| origin.mover().map(|key| heirs.get(&key)) == new.mover().as_ref().map(Some)) {
+            new.track_like(self, &heirs);
+        }
 
         new.open_ranges = std::mem::take(&mut self.open_ranges);
         for range in &mut new.open_ranges {
@@ -86,6 +90,15 @@ impl Graph {
             heirs.extend(likeness(node).and_then(|it| left.get_mut(&it)?.pop_front()).map(|key| (key, heir)));
         }
         heirs
+    }
+
+    /// Takes root motion from where `running` does, unless that controller is gone.
+    fn track_like(&mut self, running: &Self, heirs: &BTreeMap<NodeKey, NodeKey>) {
+        match running.mover().map(|key| heirs.get(&key)) {
+            None => self.stop_tracking_root_motion(),
+            Some(Some(&heir)) => _ = self.track_root_motion(self.handle(heir)),
+            Some(None) => {}
+        }
     }
 
     fn with_values_of(&self, running: &Self) -> Self {
