@@ -1,6 +1,6 @@
 //! From a file's nodes to a graph's controllers: their names, their order and their settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anim_core::{ClipSet, Model};
@@ -60,6 +60,7 @@ pub(super) fn build(text: &str, model: &Model, previous: Option<&GraphFile>) -> 
     builder.add_parameters(&file)?;
     nodes.iter().try_for_each(|(name, place)| builder.declared_node(name, *place).map(drop))?;
     builder.add_output(&file)?;
+    builder.rewind_clocks();
     let Builder { mut graph, rig, built, .. } = builder;
     graph.conclude(built.values().copied());
     Ok(GraphFile { graph, handles: built, clips: rig.clips, sockets: rig.sockets })
@@ -95,7 +96,28 @@ impl Builder<'_> {
             None if source.read(place)? => output,
             None => return Ok(()),
         };
+        if !self.leads_to(mover, output) {
+            return Err(
+                source.error(place, "this node is not beneath the output, so it would never move the character")
+            );
+        }
         source.check(place, self.graph.track_root_motion(mover))
+    }
+
+    fn leads_to(&self, node: AnyHandle, output: AnyHandle) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([output]), vec![output]);
+        while let Some(handle) = pending.pop() {
+            pending.extend(self.graph.inputs(handle).into_iter().flatten().filter(|&input| seen.insert(input)));
+        }
+        seen.contains(&node)
+    }
+
+    /// A blend's `rate` may have reversed a clock since it was made.
+    fn rewind_clocks(&mut self) {
+        for &handle in self.built.values() {
+            let clocked = self.graph.controller_mut(handle).into_iter().filter(|it| it.clock().is_some());
+            clocked.for_each(|controller| controller.restart());
+        }
     }
 
     /// The node that is written at `place`, or named there.

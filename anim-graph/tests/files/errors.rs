@@ -38,6 +38,7 @@ fn unknown_names_come_with_their_place_and_the_nearest() {
 fn what_cannot_work_is_refused_at_its_place() {
     for (from, to, message) in [
         (r#""*chest""#, r#"§"*chets""#, "`chest`"),
+        ("\"hold\",\n    root_motion: ", "\"arms\",\n    root_motion: §", "not beneath the output"),
         (r#"x: "speed""#, r#"x: §"jump""#, "a trigger cannot be bound"),
         (r#"on: "jump""#, r#"on: §"speed""#, "is a float, not a trigger"),
         (r#""grip": Float"#, r#"§"aim": Float"#, "two parameters are named `aim`"),

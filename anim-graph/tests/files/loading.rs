@@ -137,3 +137,11 @@ fn nodes_that_would_share_a_name_are_numbered() {
         assert_eq!(controller::<InterpolatorController>(file.graph(), name).clip().name(), "Walk");
     }
 }
+
+#[test]
+fn a_one_shot_that_a_blend_reverses_starts_at_its_end() -> Outcome {
+    let mut graph = load(r#"(output: Blend(inputs: [Clip("Jump"), Clip("Attack")], rate: -1))"#).graph().clone();
+    graph.advance(0.25)?;
+    assert_near(seconds(&graph, "output/Jump"), 1.2 - 0.25, 1e-6);
+    Ok(())
+}
