@@ -37,7 +37,7 @@ impl Timing {
 
         let is_sampled = is_linear && keys.iter().all(|times| times.len() as i64 > duration / grid);
         let is_on_grid = is_sampled || grid >= SHORTEST_GAP;
-        let gaps = if is_on_grid { duration / grid } else { uneven_gaps(&keys, duration) };
+        let gaps = if is_on_grid || duration == 0 { duration / grid } else { uneven_gaps(&keys, duration) };
         let longest = if is_sampled { i64::MAX } else { LONGEST_GAP };
         let splits = (duration / gaps.max(1) - 1).max(0) / longest + 1;
         Self { duration, intervals: gaps * splits, is_faithful: is_linear && is_on_grid, keys: key_count }

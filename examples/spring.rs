@@ -1,7 +1,7 @@
 //! A controller and pose modifier written outside the library: a spring bone.
 //!
 //! ```sh
-//! cargo run -p anim-examples --bin spring
+//! cargo run --example spring
 //! ```
 
 use std::hash::{Hash, Hasher};

@@ -1,7 +1,7 @@
 //! Rewinds two characters by eight frames and replays them, in every eighth frame of a match, as rollback netcode does.
 //!
 //! ```sh
-//! cargo run --release -p anim-examples --bin rollback -- [MODEL]
+//! cargo run --release --example rollback -- [MODEL]
 //! ```
 
 use std::time::Instant;

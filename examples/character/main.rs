@@ -1,7 +1,7 @@
 //! Runs a [`Hero`] over a hillside for ten seconds, and prints what happens.
 //!
 //! ```sh
-//! cargo run -p anim-examples --bin character -- [MODEL] [--record OUT.glb]
+//! cargo run --example character -- [MODEL] [--record OUT.glb]
 //! ```
 
 mod recording;
