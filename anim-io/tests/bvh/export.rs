@@ -169,3 +169,10 @@ fn other_clips_are_named_and_what_cannot_be_held_is_refused() {
     model.clips[0].kind = PoseKind::Additive;
     assert!(refusal(&model).contains("additive"));
 }
+
+#[test]
+fn a_clip_whose_keys_are_all_before_its_start_is_one_frame() {
+    let (text, _) = export(&sliding(Track::step(times(&[-1.0, 0.0]), vec![Vec3::X, Vec3::Z]).unwrap()));
+    assert!(text.contains("Frames: 1\n"), "{text}");
+    assert_eq!(read(&text).clips[0].duration, Ticks::ZERO);
+}
