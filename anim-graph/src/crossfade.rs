@@ -160,6 +160,12 @@ impl<T> Crossfade<T> {
         self.fades.iter_mut().for_each(|fade| fade.elapsed = fade.elapsed + step);
     }
 
+    /// How long the last fade to begin has run, unless it is done.
+    #[inline]
+    pub(crate) fn elapsed(&self) -> Option<Ticks> {
+        self.fades.last().filter(|fade| !fade.is_done()).map(|fade| fade.elapsed)
+    }
+
     /// How long until the next fade ends.
     #[inline]
     pub(crate) fn time_to_settle(&self) -> Option<Ticks> {

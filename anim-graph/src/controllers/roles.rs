@@ -1,5 +1,7 @@
 //! What the graph needs to know of the controllers that it directs.
 
+use anim_core::Ticks;
+
 use super::{AnyController, InterpolatorController};
 use crate::Port;
 use crate::switch::Switch;
@@ -49,6 +51,25 @@ impl AnyController {
             Self::Chain(it) => vec![(Port::Weight, it.weight())],
             Self::Feet(it) => vec![(Port::Weight, it.weight())],
             _ => Vec::new(),
+        }
+    }
+
+    /// How long the fade that it has under way has run.
+    #[inline]
+    pub(crate) fn time_in_fade(&self) -> Option<Ticks> {
+        match self {
+            Self::Transition(transition) => transition.elapsed(),
+            Self::Fade(fade) => fade.0.mix.elapsed(),
+            other => other.switch()?.mix.elapsed(),
+        }
+    }
+
+    /// Moves its fades by `time`, which may be negative, and does nothing else, so that the opposite move undoes it.
+    pub(crate) fn shift_fades(&mut self, time: Ticks) {
+        match self {
+            Self::Transition(transition) => transition.shift(time),
+            Self::Fade(fade) => fade.0.mix.advance(time),
+            other => other.switch_mut().into_iter().for_each(|switch| switch.shift(time)),
         }
     }
 

@@ -90,6 +90,13 @@ impl TransitionController {
         self.clock.shift(time);
     }
 
+    /// How long it has taken to get where it is at its rate, if it is on its way to its end.
+    pub(crate) fn elapsed(&self) -> Option<Ticks> {
+        self.time_to_next_event()
+            .filter(|&left| left > Ticks::ZERO)
+            .map(|_| self.clock.rate.ticks_to_cover(self.position()))
+    }
+
     fn position(&self) -> Fine {
         self.clock.position().min(fine(self.length()))
     }

@@ -193,3 +193,26 @@ fn removing_the_tracked_controller_makes_the_graph_dirty() -> Outcome {
     assert_eq!((graph.is_dirty(), graph.root_motion_source()), (true, None));
     Ok(())
 }
+
+#[test]
+fn a_synchronised_fade_covers_the_same_ground_however_time_is_cut() -> Outcome {
+    let mut by_selector = Graph::new();
+    let inputs = [(1.0, 1.0), (0.5, 3.0)]
+        .map(|(seconds, x)| looping(&mut by_selector, &carrying(slide(&[(0.0, 0.0), (seconds, x)]))));
+    let mut by_transition = by_selector.clone();
+    let selector = output(&mut by_selector, SelectorController::new(inputs));
+    by_selector[selector].set_handover(Handover::Fade(0.5), SyncMode::Phase)?;
+    by_selector[selector].select(1);
+    by_selector.track_root_motion(selector)?;
+    let transition = TransitionController::new(inputs[0], inputs[1], 0.5)?.synchronized(SyncMode::Phase);
+    let transition = output(&mut by_transition, transition);
+    by_transition.track_root_motion(transition)?;
+    // At weight w it goes 1 + 2w in each 1 - w/2 seconds, which averages 10 ln 2 - 4 over the fade.
+    let distance = 0.5 * (10.0 * std::f32::consts::LN_2 - 4.0) + 0.5 * 6.0;
+    for graph in [by_selector, by_transition] {
+        for steps in [1, 7, 60, 1000] {
+            assert_at(travel(graph.clone(), 1, steps).translation(), [distance, 0.0, 0.0]);
+        }
+    }
+    Ok(())
+}

@@ -156,6 +156,7 @@ impl Deciding<'_> {
         }
         self.director.switches.push((key, exit));
         let switch = self.graph.nodes[key].controller.switch();
+        self.director.is_fading |= switch.is_some_and(|switch| switch.mix.elapsed().is_some());
         let sync =
             switch.filter(|switch| switch.mix.is_fading() && switch.sync != SyncMode::Off).map(|switch| switch.sync);
         self.director.groups.extend(sync.map(|sync| (key, sync)));

@@ -80,6 +80,7 @@ pub(super) struct Director {
     /// Controllers with clips that were kept in step in the span before.
     driven: Vec<NodeKey>,
     members: Vec<sync::Member>,
+    shifts: Vec<(NodeKey, Ticks)>,
     watchers: Vec<NodeKey>,
     /// Switches that have remembered their old pose, and how long they will ease for.
     easings: Vec<(NodeKey, Ticks)>,

@@ -76,15 +76,14 @@ impl Graph {
             let slot = evaluator.evaluate_node(self, key);
             pose.clone_from(evaluator.edit(slot, &self.nodes[key].skeleton).pose());
             for &key in keys.iter() {
+                self.nodes[key].controller.shift_fades(time);
                 match &mut self.nodes[key].controller {
                     AnyController::Interpolator(player) => shift_clock(&mut player.transport, time),
                     AnyController::Timeline(timeline) => shift_clock(&mut timeline.transport, time),
-                    AnyController::Transition(transition) => transition.shift(time),
                     AnyController::Fade(fade) => {
-                        fade.0.mix.advance(time);
                         fade.0.mix.sources.iter_mut().for_each(|source| shift_clock(&mut source.item.transport, time));
                     }
-                    other => other.switch_mut().into_iter().for_each(|switch| switch.shift(time)),
+                    _ => {}
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use anim_core::{CueKind, Cycle, Playback, Ticks};
 
-use super::Director;
+use super::{Director, FINEST};
 use crate::clock::{RATE_LIMIT, Rate, fine};
 use crate::graph::advance::{Looking, Waiting, Walk};
 use crate::graph::{Node, Nodes};
@@ -79,11 +79,31 @@ impl Graph {
         Ok(self.node(handle.into())?.info.sync)
     }
 
+    /// Moves each fade beneath `root` to the middle of its current slice of time, until the shifts are undone.
+    ///
+    /// The group's pace then holds for the whole slice, and so owes nothing to where the caller's steps end.
+    fn centre_fades(&mut self, root: NodeKey, director: &mut Director, waiting: &mut Waiting) {
+        if !director.is_fading {
+            return;
+        }
+        let look = |key, node: &Node, _| {
+            if let Some(elapsed) = node.controller.time_in_fade() {
+                let into_slice = Ticks::new(elapsed.count() % FINEST.count());
+                director.shifts.push((key, FINEST.scaled(0.5) - into_slice));
+                director.hold_for(Some(FINEST - into_slice));
+            }
+        };
+        Looking(&self.nodes, look).start(&[root], waiting);
+        director.shifts.iter().for_each(|&(key, shift)| self.nodes[key].controller.shift_fades(shift));
+    }
+
     pub(super) fn synchronize(&mut self, director: &mut Director, waiting: &mut Waiting) {
         director.members.clear();
         for group in 0..director.groups.len() {
             let (key, mode) = director.groups[group];
+            self.centre_fades(key, director, waiting);
             let (mode, members) = gather(&self.nodes, key, mode, &mut director.members, waiting);
+            director.shifts.drain(..).for_each(|(key, shift)| self.nodes[key].controller.shift_fades(-shift));
             let (horizon, has_jumped) = align(&mut self.nodes, &mut director.members[members], mode);
             self.is_clean &= !has_jumped;
             director.hold_for(horizon);
