@@ -57,6 +57,10 @@ impl Footprint {
     const WORTH_FETCHING: usize = 4096;
 
     fn of(graph: &Graph) -> Self {
+        // Most of a graph this large is states that do not run.
+        if graph.nodes().len() * size_of::<Node>() > Self::WORTH_FETCHING {
+            return Self(0);
+        }
         // The arena never uses its first slot.
         let bytes = graph.heap_bytes().saturating_sub(size_of::<(Node, u32)>()).min(Self::WORTH_FETCHING);
         Self(graph.address() / Self::LINE * Self::LINE + bytes.div_ceil(Self::UNIT))
