@@ -71,6 +71,8 @@ fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
 impl RunCrowd {
     pub(super) fn run(self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+        // A thread that has used the graphics driver must not end while the process exits: both free the driver's memory.
+        let pool = std::mem::ManuallyDrop::new(pool);
         self.format.print(&pool.install(|| self.animate())?)
     }
 
