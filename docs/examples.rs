@@ -16,6 +16,7 @@ pages! {
     collada: "collada.md",
     controllers: "controllers.md",
     crowds: "crowds.md",
+    detail: "detail.md",
     fbx: "fbx.md",
     files: "files.md",
     gaits: "gaits.md",

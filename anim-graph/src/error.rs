@@ -26,6 +26,10 @@ pub enum GraphError {
     NegativeStep { step: Ticks },
     #[error("a time scale of {scale} would turn time back; to play in reverse, set a negative rate")]
     NegativeTimeScale { scale: f32 },
+    #[error("a level of detail cannot have a period of 0 frames; to stop a character's palettes, hide it")]
+    NoPeriod,
+    #[error("a level of detail has two masks for one skeleton")]
+    RepeatedDetailMask,
     #[error("the value given for `{name}` is not finite, or is a rotation of zero length")]
     NotFinite { name: String },
     #[error("there is no curve {curve} in a skeleton of {count}")]

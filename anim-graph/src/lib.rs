@@ -44,8 +44,11 @@ pub use controllers::{
     TransitionController,
 };
 pub use controllers::{ChainController, FeetController, LookAtController, Target, TwoBoneController};
+#[cfg(feature = "rayon")]
+pub use crowd::Threads;
 pub use crowd::{
-    Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Frame, Mirror, PaletteSink, Place, Visibility,
+    Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Detail, Frame, Lod, Mirror, PaletteSink, Place,
+    Visibility,
 };
 pub use error::{GraphError, ParameterError, WiringError};
 pub use evaluator::Evaluator;

@@ -5,6 +5,7 @@ mod blend_spaces;
 mod captures;
 mod character;
 mod crowds;
+mod detail;
 mod ik;
 mod playback;
 mod queries;
@@ -23,6 +24,7 @@ fn main() -> anyhow::Result<()> {
     let mut criterion = brief.sample_size(20).configure_from_args();
     let character = Subject::character()?;
     crowds::run(&mut criterion, &character)?;
+    detail::run(&mut criterion, &character)?;
     playback::run(&mut criterion, &character)?;
     character::run(&mut criterion, &character)?;
     queries::run(&mut criterion, &character)?;

@@ -90,6 +90,7 @@ pub(super) fn palettes<S: Simd>(
             }
         });
     }
+    out_starts[..poses.len()].iter().for_each(|&start| walk.finish(&mut out[start..]));
 }
 
 /// One row of a product of affine matrices, summed as [`JointMatrix`] sums it.

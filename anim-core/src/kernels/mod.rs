@@ -16,6 +16,7 @@ pub(crate) use quat::slerp_error;
 pub use skinning::SkinnedVertex;
 pub(crate) use walk::Walk;
 
+use crate::planes::LANES;
 use crate::{Clip, JointMatrix, Mask, Mesh, Pose, Skin, Ticks};
 
 /// The work of a frame, at one SIMD level chosen at run time.
@@ -53,9 +54,16 @@ impl Kernels {
     /// Makes `pose` the local pose at `time`, which is clamped to the clip. Nothing that `pose` held before remains.
     #[inline]
     pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
-        let base = clip.base();
+        self.sample_leading(clip, time, usize::MAX, pose);
+    }
+
+    /// [`sample`](Self::sample) for the curves and the first `joints` joints. The others may be left at rest.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sample_leading(self, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
+        let (base, blocks) = (clip.base(), joints.div_ceil(LANES));
         pose.take_shape(base);
-        dispatch!(self.token, simd => sample::sample(simd, &clip.keys.rows, base, time, pose));
+        dispatch!(self.token, simd => sample::sample(simd, &clip.keys.rows, base, time, blocks, pose));
         clip.sample_exact_tracks(time, pose);
     }
 

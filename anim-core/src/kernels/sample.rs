@@ -15,17 +15,18 @@ struct Between<'a, S: Simd> {
     fraction: Floats<S>,
 }
 
-/// `pose` must have the shape of `base`.
+/// `pose` must have the shape of `base`, to which its joints after the first `blocks` go back.
 #[simd]
-pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, pose: &mut Pose) {
+pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, blocks: usize, pose: &mut Pose) {
     let at = rows.axis.locate(time);
     let between =
         Between { before: rows.row(at.before), after: rows.row(at.after), fraction: splat(simd, at.fraction) };
 
-    let out = fill_still(simd, &rows.rotations, &base.rotations, &mut pose.rotations);
+    let out = fill_still(simd, &rows.rotations, blocks, &base.rotations, &mut pose.rotations);
     let slerp = Slerp::at(simd, between.fraction);
     for group in &rows.rotations.moving {
-        let (out, [before, after]) = (&mut out[usize::from(group.block)], between.keys_of(group));
+        let Some(out) = out.get_mut(usize::from(group.block)) else { break };
+        let [before, after] = between.keys_of(group);
         for lane in starts_within::<S>(base.joints_from(group.block.into())) {
             let step = load(simd, &group.step, lane);
             let origin = unrolled!(i in [0, 1, 2] => load(simd, &group.origin[i], lane));
@@ -34,9 +35,9 @@ pub(super) fn sample<S: Simd>(simd: S, rows: &Rows, base: &Pose, time: Ticks, po
             store_all::<S, 4>(slerp.between(simd, unproject(simd, before), unproject(simd, after)), out, lane);
         }
     }
-    sample_linear(simd, &rows.translations, between, &base.translations, &mut pose.translations);
-    sample_linear(simd, &rows.scales, between, &base.scales, &mut pose.scales);
-    sample_linear(simd, &rows.curves, between, &base.curves, &mut pose.curves);
+    sample_linear(simd, &rows.translations, blocks, between, &base.translations, &mut pose.translations);
+    sample_linear(simd, &rows.scales, blocks, between, &base.scales, &mut pose.scales);
+    sample_linear(simd, &rows.curves, usize::MAX, between, &base.curves, &mut pose.curves);
 }
 
 impl<'a, S: Simd> Between<'a, S> {
@@ -51,6 +52,7 @@ impl<'a, S: Simd> Between<'a, S> {
 fn sample_linear<S: Simd, const N: usize>(
     simd: S,
     groups: &Groups<N, N>,
+    blocks: usize,
     between: Between<'_, S>,
     base: &Planes<N>,
     planes: &mut Planes<N>,
@@ -58,9 +60,10 @@ fn sample_linear<S: Simd, const N: usize>(
     if groups.extent == 0 && planes.changed() == 0 {
         return;
     }
-    let out = fill_still(simd, groups, base, planes);
+    let out = fill_still(simd, groups, blocks, base, planes);
     for group in &groups.moving {
-        let (out, [before, after]) = (&mut out[usize::from(group.block)], between.keys_of(group));
+        let Some(out) = out.get_mut(usize::from(group.block)) else { break };
+        let [before, after] = between.keys_of(group);
         for lane in starts::<S>() {
             let mut values = [between.fraction; N];
             for (i, value) in values.iter_mut().enumerate() {
@@ -78,6 +81,7 @@ fn sample_linear<S: Simd, const N: usize>(
 fn fill_still<'a, S: Simd, const N: usize, const P: usize>(
     simd: S,
     groups: &Groups<N, P>,
+    blocks: usize,
     base: &Planes<P>,
     planes: &'a mut Planes<P>,
 ) -> &'a mut [[Plane; P]] {
@@ -85,9 +89,10 @@ fn fill_still<'a, S: Simd, const N: usize, const P: usize>(
     if has_gaps {
         planes.restart(base, 0);
     }
-    let out = planes.restart(base, groups.extent);
+    let out = planes.restart(base, groups.extent.min(blocks));
     for group in &groups.still {
-        for (plane, values) in out[usize::from(group.block)].iter_mut().zip(&group.planes) {
+        let Some(out) = out.get_mut(usize::from(group.block)) else { break };
+        for (plane, values) in out.iter_mut().zip(&group.planes) {
             for lane in starts::<S>() {
                 store::<S>(load(simd, values, lane), plane, lane);
             }

@@ -20,6 +20,8 @@ pub(crate) struct Walk {
     pub(super) descent: Vec<Descent>,
     /// How many matrices the descent keeps at once. The first is the identity that roots start from.
     pub(super) depth: usize,
+    /// Each slot that is left out because an earlier one has the same joint and inverse bind, after that one.
+    twins: Vec<[u16; 2]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +58,9 @@ type Children = BTreeMap<Option<Joint>, Vec<Visit>>;
 
 impl Walk {
     pub(crate) fn new(skeleton: &Skeleton, joints: &[Joint], inverse_binds: &[JointMatrix]) -> Self {
-        let visits = visits(skeleton, joints);
+        let twins = twins(joints, inverse_binds);
+        let mut visits = visits(skeleton, joints);
+        visits.retain(|&(_, slot)| twins.binary_search_by_key(&slot, |&[_, twin]| twin).is_err());
         let mut blocks: Vec<_> = visits.iter().map(|&(joint, _)| joint.0 / LANES as u16).collect();
         blocks.dedup();
         let mut children = Children::new();
@@ -74,8 +78,22 @@ impl Walk {
         let descent = descend(children, lane);
         let depth = descent.iter().filter_map(|step| step.keep).max().map_or(1, |keep| usize::from(keep) + 1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
-        Self { blocks, is_unscaled, turns, descent, depth }
+        Self { blocks, is_unscaled, turns, descent, depth, twins }
     }
+
+    /// Fills the slots that the walk leaves out.
+    #[inline(always)]
+    pub(super) fn finish(&self, palette: &mut [JointMatrix]) {
+        self.twins.iter().for_each(|&[first, twin]| palette[usize::from(twin)] = palette[usize::from(first)]);
+    }
+}
+
+fn twins(joints: &[Joint], inverse_binds: &[JointMatrix]) -> Vec<[u16; 2]> {
+    let mut firsts = BTreeMap::new();
+    let slots = joints.iter().zip(inverse_binds).zip(0..NO_SLOT);
+    let pairs =
+        slots.map(|((joint, bind), slot)| [*firsts.entry((joint, bytemuck::bytes_of(bind))).or_insert(slot), slot]);
+    pairs.filter(|[first, slot]| first != slot).collect()
 }
 
 /// Each slot, and each ancestor that has none, by joint.

@@ -1,5 +1,6 @@
 mod clothes;
 mod cover;
+mod simplify;
 mod stored;
 
 use std::sync::Arc;

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use anim_core::{JointMatrix, Skin};
 
 use super::Character;
+use super::detail::Levels;
+use super::forms::{Forms, Look};
+use super::sharing::Sharing;
 
 slotmap::new_key_type! {
     /// A [`Batch`] of a crowd, for as long as it has characters.
@@ -26,14 +29,27 @@ pub struct Batch {
     vacant: BinaryHeap<Reverse<u32>>,
     pub(super) palettes: Vec<JointMatrix>,
     pub(super) curves: Vec<f32>,
+    pub(super) forms: Forms,
+    /// One for each index, if the crowd has levels of detail.
+    pub(super) looks: Vec<Look>,
+    pub(super) sharing: Sharing,
 }
 
 impl Batch {
-    pub(super) fn for_character(character: &Character) -> Self {
-        let (skins, palette_len) = (character.skins().cloned().collect(), character.palette_len());
+    pub(super) fn for_character(character: &Character, levels: Option<&Levels>) -> Self {
+        let (skins, palette_len): (Vec<_>, _) = (character.skins().cloned().collect(), character.palette_len());
         let curve_len = character.skins().map(|skin| skin.skeleton().curves().len()).sum();
-        let (members, vacant, palettes, curves) = Default::default();
-        Self { skins_key: character.skins_key(), skins, palette_len, curve_len, members, vacant, palettes, curves }
+        let (members, vacant, palettes, curves, looks, sharing) = Default::default();
+        let (skins_key, forms) = (character.skins_key(), levels.map(|it| Forms::new(&skins, it)).unwrap_or_default());
+        Self { skins_key, skins, palette_len, curve_len, members, vacant, palettes, curves, forms, looks, sharing }
+    }
+
+    /// Starts again with other levels of detail.
+    pub(super) fn adopt(&mut self, levels: &Levels) {
+        self.forms = Forms::new(&self.skins, levels);
+        self.looks = vec![Look::New; self.members.len()];
+        self.sharing.clear();
+        self.members.iter_mut().flatten().for_each(Character::start_afresh);
     }
 
     /// The skins of each of its characters, in the order that their palettes follow one another.
@@ -80,10 +96,29 @@ impl Batch {
         &self.curves
     }
 
-    /// Where the character at `index` has its matrices.
+    /// The index whose palettes and curves the character at `index` is drawn with, as of the last evaluation or
+    /// upload. It is its own, unless it [shares](crate::Detail::sharing) another's.
+    #[inline]
+    pub fn palette_index(&self, index: usize) -> usize {
+        self.sharing.leader(index).unwrap_or(index)
+    }
+
+    /// Where among the [`palettes`](Self::palettes) the matrices are that the character at `index` is drawn with.
     #[inline]
     pub fn matrices(&self, index: usize) -> Range<usize> {
+        self.own_matrices(self.palette_index(index))
+    }
+
+    #[inline]
+    fn own_matrices(&self, index: usize) -> Range<usize> {
         index * self.palette_len..(index + 1) * self.palette_len
+    }
+
+    /// Whether the crowd's own results for the character at `index` are missing or out of date.
+    pub(super) fn is_stale(&self, index: usize) -> bool {
+        let is_due = |index: usize| self.members[index].as_ref().is_some_and(Character::is_due);
+        let is_missing = self.palettes.len() < self.matrices(index).end;
+        is_missing || is_due(index) || self.sharing.is_stranded(index) || is_due(self.palette_index(index))
     }
 
     /// Gives its own results one place for each index.
@@ -102,7 +137,7 @@ impl Batch {
 
     /// So that a character that starts out hidden does not show the pose of the last to have its index.
     fn clear_results(&mut self, index: usize) {
-        let (matrices, curves) = (self.matrices(index), index * self.curve_len..(index + 1) * self.curve_len);
+        let (matrices, curves) = (self.own_matrices(index), index * self.curve_len..(index + 1) * self.curve_len);
         self.palettes.get_mut(matrices).unwrap_or_default().fill(JointMatrix::IDENTITY);
         self.curves.get_mut(curves).unwrap_or_default().fill(0.0);
     }
@@ -120,6 +155,9 @@ impl Batch {
                     self.members.reserve_exact(1 + self.members.len() / 32);
                 }
                 self.members.push(Some(character));
+                if self.forms.are_set() {
+                    self.looks.push(Look::New);
+                }
                 self.members.len() as u32 - 1
             }
         }
@@ -129,7 +167,10 @@ impl Batch {
         let character = self.members[index as usize].take();
         self.clear_results(index as usize);
         self.vacant.push(Reverse(index));
+        self.sharing.vacate(index as usize);
+        self.looks.get_mut(index as usize).into_iter().for_each(|look| *look = Look::New);
         while self.members.pop_if(|member| member.is_none()).is_some() {}
+        self.looks.truncate(self.members.len());
         character
     }
 }
@@ -139,7 +180,8 @@ impl Clone for Batch {
     fn clone(&self) -> Self {
         let members = self.members.iter().map(|member| member.as_ref().map(Character::duplicate)).collect();
         let (skins, vacant) = (self.skins.clone(), self.vacant.clone());
-        Self { skins, members, vacant, palettes: Vec::new(), curves: Vec::new(), ..*self }
+        let (forms, looks, (palettes, curves, sharing)) = (self.forms.clone(), self.looks.clone(), Default::default());
+        Self { skins, members, vacant, palettes, curves, forms, looks, sharing, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -160,5 +202,8 @@ impl Clone for Batch {
             }
         }
         self.vacant.clone_from(&source.vacant);
+        self.forms.clone_from(&source.forms);
+        self.looks.clone_from(&source.looks);
+        self.sharing.clear();
     }
 }

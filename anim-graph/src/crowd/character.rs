@@ -1,5 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
+use super::Lod;
 use super::mirror::Revision;
 use crate::clock::Rate;
 use crate::graph::Node;
@@ -36,13 +37,30 @@ pub struct Character {
     pub(super) time_scale: Rate,
     /// What scaling left over of a tick, so that a scaled clock does not depend on how time is cut.
     pub(super) spare_time: u32,
-    /// The crowd's palettes for it are up to date, unless its graph has since moved by itself.
-    pub(super) is_evaluated: bool,
-    /// What mirrors know its pose by, unless its graph has since moved by itself.
+    lod: Lod,
+    status: Status,
+    /// What mirrors know its pose by, unless it has news.
     pub(super) revision: Option<Revision>,
     /// How often it has teleported, wrapping round.
-    pub(super) teleports: u16,
+    pub(super) teleports: u8,
     footprint: Footprint,
+}
+
+bitflags::bitflags! {
+    /// Where a character's results stand. Those that are up to date are so unless it has news.
+    #[derive(Clone, Copy, Debug)]
+    struct Status: u8 {
+        /// It has changed in a way that its graph's dirty bit may not show.
+        const TOUCHED = 1;
+        /// This frame is not its turn, so any change waits.
+        const RESTING = 1 << 1;
+        /// The crowd's own palettes for it are up to date.
+        const EVALUATED = 1 << 2;
+        /// What it shares palettes by is up to date.
+        const DESCRIBED = 1 << 3;
+        /// It has another character's palettes.
+        const FOLLOWING = 1 << 4;
+    }
 }
 
 /// Where a graph's memory was when last seen, for prefetching: an address, with a size in the bits within a cache line.
@@ -77,7 +95,8 @@ impl Character {
             visibility: Visibility::Visible,
             time_scale: Rate::ONE,
             spare_time: 0,
-            is_evaluated: false,
+            lod: Lod::L0,
+            status: Status::empty(),
             revision: None,
             teleports: 0,
             footprint,
@@ -105,7 +124,8 @@ impl Character {
     /// Whether the next [`Crowd::evaluate`](crate::Crowd::evaluate) will work on it.
     #[inline]
     pub fn is_due(&self) -> bool {
-        self.visibility == Visibility::Visible && (!self.is_evaluated || self.graph.is_dirty())
+        let needed = if self.is_following() { Status::DESCRIBED } else { Status::EVALUATED };
+        self.visibility == Visibility::Visible && (!self.status.contains(needed) || self.has_news())
     }
 
     /// Whether it [is due](Self::is_due), after which it is not.
@@ -114,23 +134,85 @@ impl Character {
         let is_due = self.is_due();
         if is_due {
             self.notice_change();
-            self.is_evaluated = true;
+            self.status.insert(Status::EVALUATED);
         }
         is_due
     }
 
-    /// Hands the graph's one dirty bit on to both kinds of result: the crowd's own and its mirrors'.
+    #[inline(always)]
+    fn has_news(&self) -> bool {
+        !self.status.contains(Status::RESTING) && (self.status.contains(Status::TOUCHED) || self.graph.is_dirty())
+    }
+
+    /// Hands the graph's one dirty bit on to every kind of result: the crowd's own, its mirrors' and sharing.
     #[inline(always)]
     pub(super) fn notice_change(&mut self) {
-        if self.graph.is_dirty() {
-            self.graph.mark_clean();
-            (self.is_evaluated, self.revision) = (false, None);
+        if self.has_news() {
+            self.outdate();
+        }
+    }
+
+    /// Has its results made again, whether or not it is its turn.
+    #[inline(always)]
+    pub(super) fn outdate(&mut self) {
+        self.graph.mark_clean();
+        (self.status, self.revision) = (self.status & Status::FOLLOWING, None);
+    }
+
+    /// Forgets all its results, and whose it shares.
+    pub(super) fn start_afresh(&mut self) {
+        self.outdate();
+        self.set_following(false);
+    }
+
+    /// Its changes are handed on at its turn, so that none is lost when a frame is advanced but not evaluated.
+    #[inline(always)]
+    pub(super) fn begin_frame(&mut self, is_turn: bool, is_reshaped: bool) {
+        self.status.set(Status::RESTING, !is_turn);
+        if is_reshaped {
+            self.status.insert(Status::TOUCHED);
+        }
+        self.notice_change();
+    }
+
+    #[inline(always)]
+    pub(super) fn is_following(&self) -> bool {
+        self.status.contains(Status::FOLLOWING)
+    }
+
+    pub(super) fn set_following(&mut self, is_following: bool) {
+        self.status.set(Status::FOLLOWING, is_following);
+        self.status.remove(Status::EVALUATED);
+    }
+
+    /// Whether it needs a new likeness, after which it does not.
+    #[inline(always)]
+    pub(super) fn update_likeness(&mut self, may_share: bool) -> bool {
+        self.notice_change();
+        let was_described = self.status.contains(Status::DESCRIBED);
+        self.status.set(Status::DESCRIBED, may_share);
+        may_share && !was_described
+    }
+
+    /// Its level of detail.
+    #[inline]
+    pub fn lod(&self) -> Lod {
+        self.lod
+    }
+
+    /// Sets its level of detail. A change has it evaluated in this frame, and [fades](crate::Detail::FADE) the joints
+    /// that come or go. Setting the level that it has costs nothing.
+    #[inline]
+    pub fn set_lod(&mut self, lod: Lod) {
+        if std::mem::replace(&mut self.lod, lod) != lod {
+            self.outdate();
         }
     }
 
     /// Says that its pose has jumped rather than moved, so that its next frame has no motion vectors.
     pub fn teleport(&mut self) {
-        (self.teleports, self.revision) = (self.teleports.wrapping_add(1), None);
+        self.teleports = self.teleports.wrapping_add(1);
+        self.outdate();
     }
 
     /// Hides or shows it.
@@ -156,12 +238,13 @@ impl Character {
 impl Character {
     pub(super) fn duplicate(&self) -> Self {
         let graph = self.graph.clone();
-        Self { footprint: Footprint::of(&graph), graph, is_evaluated: false, ..*self }
+        Self { footprint: Footprint::of(&graph), graph, status: Status::empty(), ..*self }
     }
 
     pub(super) fn restore(&mut self, source: &Self) {
         self.graph.clone_from(&source.graph);
-        (self.id, self.visibility) = (source.id, source.visibility);
+        (self.id, self.visibility, self.lod) = (source.id, source.visibility, source.lod);
+        self.start_afresh();
         (self.time_scale, self.spare_time) = (source.time_scale, source.spare_time);
         self.footprint = Footprint::of(&self.graph);
     }
@@ -180,7 +263,7 @@ impl DerefMut for Character {
     #[inline]
     fn deref_mut(&mut self) -> &mut Graph {
         // The caller may put in another graph altogether, with a clean flag of its own.
-        (self.is_evaluated, self.revision) = (false, None);
+        self.status.insert(Status::TOUCHED);
         &mut self.graph
     }
 }

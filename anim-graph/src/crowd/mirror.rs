@@ -49,9 +49,10 @@ pub struct Mirror {
 #[derive(Clone, Copy, Debug)]
 struct Held {
     character: Stamp,
-    /// None for a vacant index or a hidden character.
+    /// None for a vacant index, and for a character that is hidden or has another's palettes.
     revision: Option<Revision>,
-    teleports: u16,
+    teleports: u8,
+    is_visible: bool,
     has_past: bool,
     is_changed: bool,
 }
@@ -64,7 +65,7 @@ impl Mirror {
 
     /// The indices that then had a visible character, in order.
     pub fn visible(&self) -> impl Iterator<Item = u32> {
-        self.held.iter().zip(0..).filter_map(|(held, index)| held.revision.map(|_| index))
+        self.held.iter().zip(0..).filter_map(|(held, index)| held.is_visible.then_some(index))
     }
 }
 
@@ -76,8 +77,16 @@ impl Crowd {
     /// If there is no such batch, or characters were edited since [`regroup`](Self::regroup).
     pub fn find_changes(&mut self, batch: BatchId, mirror: &mut Mirror, frame: Frame) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `find_changes`");
+        self.batches[batch].share(self.levels.as_deref(), &mut self.workers);
         let (members, Mirror { held, changes }) = (&mut self.batches[batch].members, mirror);
-        let nobody = Held { character: Stamp::new(), revision: None, teleports: 0, has_past: false, is_changed: false };
+        let nobody = Held {
+            character: Stamp::new(),
+            revision: None,
+            teleports: 0,
+            is_visible: false,
+            has_past: false,
+            is_changed: false,
+        };
         held.resize(members.len(), nobody);
         self.workers.run(Compare { members, held, frame, fresh: Revision::new() });
         changes.clear();
@@ -109,8 +118,9 @@ impl Job for Compare<'_> {
 
     fn run(self, _: &mut Worker) {
         for (member, held) in self.members.iter_mut().zip(self.held) {
-            let Some(character) = member.as_mut().filter(|it| it.visibility == Visibility::Visible) else {
-                *held = Held { revision: None, has_past: false, is_changed: false, ..*held };
+            let is_visible = member.as_ref().is_some_and(|it| it.visibility == Visibility::Visible);
+            let Some(character) = member.as_mut().filter(|it| is_visible && !it.is_following()) else {
+                *held = Held { revision: None, is_visible, has_past: false, is_changed: false, ..*held };
                 continue;
             };
             character.notice_change();
@@ -124,6 +134,7 @@ impl Job for Compare<'_> {
                 character: character.id.stamp,
                 revision,
                 teleports: character.teleports,
+                is_visible,
                 has_past: had_past && is_same,
                 is_changed: !is_same || held.revision != revision,
             };

@@ -1,7 +1,11 @@
 mod batch;
 mod character;
+mod detail;
+mod forms;
 mod jobs;
 mod mirror;
+mod results;
+mod sharing;
 mod sink;
 mod workers;
 
@@ -12,10 +16,15 @@ use anim_core::{IntoTicks, Joint, JointMatrix, Kernels};
 pub use batch::{Batch, BatchId};
 use character::CharacterKey;
 pub use character::{Character, CharacterId, Visibility};
-use jobs::{Advance, Evaluate, FindJoints};
+use detail::Levels;
+pub use detail::{Detail, Lod};
+use jobs::{Advance, FindJoints};
 pub use mirror::{Change, Frame, Mirror};
+use results::Evaluate;
 pub use sink::PaletteSink;
 use slotmap::SlotMap;
+#[cfg(feature = "rayon")]
+pub use workers::Threads;
 use workers::Workers;
 
 use crate::error::check_joint;
@@ -47,7 +56,7 @@ struct Entry {
     index: u32,
 }
 
-/// Many characters, grouped into [`Batch`]es by their skins and run on rayon's current thread pool.
+/// Many characters, grouped into [`Batch`]es by their skins and run on all cores.
 ///
 /// Results have the same bits on any number of threads. A clone is a snapshot, and `clone_from` restores one.
 /// `crowd[id]` panics on a bad id; [`get`](Self::get) returns the error.
@@ -57,6 +66,7 @@ pub struct Crowd {
     batches: SlotMap<BatchId, Batch>,
     /// Some character may have changed its skins since the last [`regroup`](Self::regroup).
     is_edited: bool,
+    levels: Option<Box<Levels>>,
     workers: Workers,
     /// Events on their way into the next `events`, each with its place among its character's.
     gathered: Vec<(u64, CrowdEvent)>,
@@ -72,12 +82,18 @@ impl Crowd {
     /// An empty crowd on these kernels.
     pub fn with_kernels(kernels: Kernels) -> Self {
         let (entries, batches, gathered, events) = Default::default();
-        Self { entries, batches, is_edited: false, workers: Workers::new(kernels), gathered, events }
+        Self { entries, batches, is_edited: false, levels: None, workers: Workers::new(kernels), gathered, events }
     }
 
     /// The kernels that it runs on.
     pub fn kernels(&self) -> Kernels {
         self.workers.kernels
+    }
+
+    /// Chooses the threads that it advances and evaluates on. A clone has the same.
+    #[cfg(feature = "rayon")]
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.workers.threads = threads;
     }
 
     /// How many characters it has.
@@ -99,8 +115,10 @@ impl Crowd {
 
     /// Adds a character. The handles of `graph` work on it as before.
     pub fn spawn(&mut self, graph: Graph) -> CharacterId {
-        let (batches, stamp) = (&mut self.batches, Stamp::new());
-        let key = self.entries.insert_with_key(|key| seat(batches, Character::new(CharacterId { key, stamp }, graph)));
+        let (batches, levels, stamp) = (&mut self.batches, self.levels.as_deref(), Stamp::new());
+        let key = self
+            .entries
+            .insert_with_key(|key| seat(batches, levels, Character::new(CharacterId { key, stamp }, graph)));
         CharacterId { key, stamp }
     }
 
@@ -148,7 +166,7 @@ impl Crowd {
         seats.flatten()
     }
 
-    /// Every character, to change from rayon's threads.
+    /// Every character, to change from the threads of the current rayon pool.
     #[cfg(feature = "rayon")]
     pub fn par_iter_mut(&mut self) -> impl rayon::iter::ParallelIterator<Item = &mut Character> {
         use rayon::prelude::*;
@@ -180,8 +198,10 @@ impl Crowd {
     /// not depend on threads.
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
         let step = checked_step(step)?;
-        for batch in self.batches.values_mut() {
-            self.workers.run(Advance { members: &mut batch.members, step, skins_key: batch.skins_key });
+        self.levels.iter_mut().for_each(|levels| levels.next_frame());
+        for Batch { members, skins_key, forms, looks, .. } in self.batches.values_mut() {
+            let levels = self.levels.as_deref().zip(Some(&*forms));
+            self.workers.run(Advance { members, step, skins_key: *skins_key, levels, looks });
         }
         self.events.clear();
         // Every character has just been looked at, which spares `regroup` a pass of its own on one thread.
@@ -209,31 +229,31 @@ impl Crowd {
         self.regroup();
         for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
             batch.fit_results();
+            batch.share(self.levels.as_deref(), &mut self.workers);
             let (palette_len, curve_len) = (batch.palette_len(), batch.curve_len());
-            let Batch { members, palettes, curves, .. } = batch;
-            self.workers.run(Evaluate { members, palette_len, curve_len, palettes, curves });
+            let Batch { members, looks, forms, palettes, curves, .. } = batch;
+            self.workers.run(Evaluate { members, looks, forms, palette_len, curve_len, palettes, curves });
         }
     }
 
     /// A character's palettes, skin after skin. Evaluates first, if the character needs it and is not hidden.
     pub fn palettes(&mut self, id: CharacterId) -> Result<&[JointMatrix], GraphError> {
-        if self.get(id)?.is_due() || self.own_palettes(id).is_none() {
-            self.evaluate();
-        }
-        Ok(self.own_palettes(id).unwrap_or_default())
+        let (batch, index) = self.evaluated(id)?;
+        Ok(&batch.palettes[batch.matrices(index)])
     }
 
     /// A character's curves, such as its morph weights, skin after skin. Evaluates as [`palettes`](Self::palettes) does.
     pub fn curves(&mut self, id: CharacterId) -> Result<&[f32], GraphError> {
-        self.palettes(id)?;
-        let Entry { batch, index } = self.entries[id.key];
-        let batch = &self.batches[batch];
-        Ok(&batch.curves[index as usize * batch.curve_len()..][..batch.curve_len()])
+        let (batch, index) = self.evaluated(id)?;
+        Ok(&batch.curves[batch.palette_index(index) * batch.curve_len()..][..batch.curve_len()])
     }
 
-    fn own_palettes(&self, id: CharacterId) -> Option<&[JointMatrix]> {
-        let Entry { batch, index } = self.entries[id.key];
-        self.batches[batch].palettes.get(self.batches[batch].matrices(index as usize))
+    fn evaluated(&mut self, id: CharacterId) -> Result<(&Batch, usize), GraphError> {
+        let Place { batch, index } = self.place(id)?;
+        if self.batches[batch].is_stale(index) || self[id].skins_key() != self.batches[batch].skins_key {
+            self.evaluate();
+        }
+        self.place(id).map(|Place { batch, index }| (&self.batches[batch], index))
     }
 
     /// Makes `out` the model matrices of `joints` for every index of a batch in turn, hidden characters included.
@@ -255,7 +275,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// A hash of every character's [state](Graph::state_hash) and time scale. Visibility is no part of it.
+    /// A hash of every character's [state](Graph::state_hash) and time scale. Visibility and detail are no part of it.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         for at in self.entries.values() {
@@ -279,16 +299,16 @@ impl Crowd {
         }
         for key in strays {
             if let Some(mut character) = unseat(&mut self.batches, self.entries[key]) {
-                character.is_evaluated = false;
-                self.entries[key] = seat(&mut self.batches, character);
+                character.start_afresh();
+                self.entries[key] = seat(&mut self.batches, self.levels.as_deref(), character);
             }
         }
     }
 }
 
-fn seat(batches: &mut SlotMap<BatchId, Batch>, character: Character) -> Entry {
+fn seat(batches: &mut SlotMap<BatchId, Batch>, levels: Option<&Levels>, character: Character) -> Entry {
     let found = batches.iter().find(|(_, batch)| batch.skins_key == character.skins_key()).map(|(id, _)| id);
-    let batch = found.unwrap_or_else(|| batches.insert(Batch::for_character(&character)));
+    let batch = found.unwrap_or_else(|| batches.insert(Batch::for_character(&character, levels)));
     Entry { batch, index: batches[batch].insert(character) }
 }
 
@@ -309,6 +329,8 @@ impl Default for Crowd {
 impl Clone for Crowd {
     fn clone(&self) -> Self {
         let mut crowd = Self::with_kernels(self.kernels());
+        #[cfg(feature = "rayon")]
+        crowd.set_threads(self.workers.threads.clone());
         crowd.clone_from(self);
         crowd
     }
@@ -318,6 +340,7 @@ impl Clone for Crowd {
         self.entries.clone_from(&source.entries);
         self.batches.clone_from(&source.batches);
         self.is_edited = source.is_edited;
+        self.levels.clone_from(&source.levels);
         self.gathered.clone_from(&source.gathered);
         self.events.clear();
     }

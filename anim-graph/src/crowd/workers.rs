@@ -4,13 +4,37 @@ use std::sync::{Mutex, PoisonError};
 
 use anim_core::{JointMatrix, Kernels};
 
-use super::CrowdEvent;
+use super::{Change, CrowdEvent};
 use crate::Evaluator;
 use crate::graph::Timekeeper;
 
 /// The least work that is worth handing to another thread.
 #[cfg(feature = "rayon")]
 const PIECE_NANOSECONDS: usize = 20_000;
+
+/// The threads that a [`Crowd`](crate::Crowd) works on. Its results are the same on any.
+#[cfg(feature = "rayon")]
+#[derive(Clone, Debug, Default)]
+pub enum Threads {
+    /// The rayon pool that it is called from, or else the global one.
+    #[default]
+    Current,
+    /// This pool, wherever it is called from.
+    Pool(std::sync::Arc<rayon::ThreadPool>),
+    /// Only the thread that calls it. No pool is started.
+    Caller,
+}
+
+#[cfg(feature = "rayon")]
+impl Threads {
+    fn count(&self) -> usize {
+        match self {
+            Self::Current => rayon::current_num_threads(),
+            Self::Pool(pool) => pool.current_num_threads(),
+            Self::Caller => 1,
+        }
+    }
+}
 
 /// One thread's scratch space, on cache lines of its own.
 #[derive(Debug)]
@@ -21,6 +45,9 @@ pub(super) struct Worker {
     /// A bundle's results, on their way to a sink.
     pub(super) palettes: Vec<JointMatrix>,
     pub(super) curves: Vec<f32>,
+    /// Those of a job's characters that need work.
+    pub(super) changes: Vec<Change>,
+    pub(super) positions: Vec<u32>,
     /// It advanced a character that no longer has its batch's skins.
     pub(super) has_met_stray: bool,
     pub(super) events: Vec<(u64, CrowdEvent)>,
@@ -42,13 +69,20 @@ pub(super) trait Job: Send + Sized {
 #[derive(Debug)]
 pub(super) struct Workers {
     pub(super) kernels: Kernels,
+    #[cfg(feature = "rayon")]
+    pub(super) threads: Threads,
     /// The first is the calling thread's; the others are for the pool's threads.
     workers: Vec<Mutex<Worker>>,
 }
 
 impl Workers {
     pub(super) fn new(kernels: Kernels) -> Self {
-        let mut workers = Self { kernels, workers: Vec::new() };
+        let mut workers = Self {
+            kernels,
+            #[cfg(feature = "rayon")]
+            threads: Threads::Current,
+            workers: Vec::new(),
+        };
         workers.hire(1);
         workers
     }
@@ -57,12 +91,15 @@ impl Workers {
     #[inline(always)]
     pub(super) fn run(&mut self, job: impl Job) {
         #[cfg(feature = "rayon")]
-        if job.len() * job.nanoseconds_each() >= 4 * PIECE_NANOSECONDS && rayon::current_num_threads() > 1 {
-            let threads = rayon::current_num_threads();
+        if job.len() * job.nanoseconds_each() >= 4 * PIECE_NANOSECONDS && self.threads.count() > 1 {
+            let threads = self.threads.count();
             self.hire(threads + 1);
             // Enough pieces for a slow thread to be helped, and no more.
             let grain = (PIECE_NANOSECONDS / job.nanoseconds_each()).max(job.len().div_ceil(32 * threads));
-            return self.run_in_pool(job, grain);
+            return match &self.threads {
+                Threads::Pool(pool) => pool.install(|| self.run_in_pool(job, grain)),
+                _ => self.run_in_pool(job, grain),
+            };
         }
         job.run(self.workers[0].get_mut().unwrap_or_else(PoisonError::into_inner));
     }
@@ -83,13 +120,15 @@ impl Workers {
     fn hire(&mut self, count: usize) {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);
-            let (timekeeper, palettes, curves, events) = Default::default();
+            let (timekeeper, palettes, curves, changes, positions, events) = Default::default();
             self.workers.push(Mutex::new(Worker {
                 has_met_stray: false,
                 evaluator,
                 timekeeper,
                 palettes,
                 curves,
+                changes,
+                positions,
                 events,
             }));
         }

@@ -40,7 +40,20 @@ impl Machine {
 
     /// Runs `plan`, and hands `output` the pose for each of its skins.
     #[inline(always)]
-    pub(super) fn run(&mut self, plan: &Plan<'_>, mut output: impl FnMut(&Skin, &mut Pose, Lease)) {
+    pub(super) fn run(&mut self, plan: &Plan<'_>, output: impl FnMut(&Skin, &mut Pose, Lease)) {
+        self.run_leading(plan, usize::MAX, output);
+    }
+
+    /// The same, for outputs that need only the first `joints` joints.
+    #[inline(always)]
+    pub(super) fn run_leading(
+        &mut self,
+        plan: &Plan<'_>,
+        joints: usize,
+        mut output: impl FnMut(&Skin, &mut Pose, Lease),
+    ) {
+        let may_read_any = |op: &Op<'_>| matches!(op, Op::Modify { .. } | Op::Attach { .. });
+        let joints = if joints < usize::MAX && plan.ops().iter().any(may_read_any) { usize::MAX } else { joints };
         if self.poses.len() < plan.slot_count() {
             self.poses.resize_with(plan.slot_count(), Pose::default);
         }
@@ -48,7 +61,7 @@ impl Machine {
         let mut ops = plan.ops().iter();
         while let Some(op) = ops.next() {
             match *op {
-                Op::Sample { into, clip, time } => kernels.sample(clip, time, &mut poses[into.index()]),
+                Op::Sample { into, clip, time } => kernels.sample_leading(clip, time, joints, &mut poses[into.index()]),
                 Op::Clear { into, skeleton, kind } => poses[into.index()].clone_from(kind.base(skeleton)),
                 Op::Load { into, pose, channels } => poses[into.index()].copy_channels(pose, channels),
                 Op::Copy { into, from } => {

@@ -1,12 +1,14 @@
 mod bounds;
 mod joints;
 mod machine;
+mod outfit;
 mod sockets;
 
 use std::mem;
 
 use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
 use machine::{Lease, Machine};
+pub(crate) use outfit::Outfit;
 
 use crate::handle::NodeKey;
 use crate::{AnyHandle, Graph, GraphError, Handle, Plan, SkinController, SlotIndex};
@@ -19,7 +21,7 @@ use crate::{AnyHandle, Graph, GraphError, Handle, Plan, SkinController, SlotInde
 pub struct Evaluator {
     plan: Plan<'static>,
     work: Work,
-    /// For tight bounds.
+    /// For tight bounds, and fades between outfits.
     matrices: Vec<JointMatrix>,
 }
 
@@ -88,7 +90,7 @@ impl Evaluator {
         });
     }
 
-    /// Writes the palettes of `graphs`, which all have the same skins, each from its start in `out`.
+    /// Writes the palettes of `graphs`, which all have the same skins or else wear `outfit`, each from its start in `out`.
     ///
     /// Sampling leaves the memory idle, so `meanwhile` is called before each graph is sampled, with its place among
     /// them and `out` from its start. Nothing is written to `out` until all have been.
@@ -96,11 +98,12 @@ impl Evaluator {
     pub(crate) fn write_bundle<'a>(
         &mut self,
         graphs: impl Iterator<Item = &'a Graph> + Clone,
+        outfit: Option<&Outfit>,
         out: &mut [JointMatrix],
         starts: &mut [usize],
         mut meanwhile: impl FnMut(usize, &[JointMatrix]),
     ) {
-        let count = starts.len();
+        let (count, joints) = (starts.len(), outfit.map_or(usize::MAX, |outfit| outfit.joint_count));
         self.with_plan(|plan, Work { machine, scratch, posed }| {
             let kernels = machine.kernels;
             // The poses are set aside by skin, so that each skin's palettes can be made together.
@@ -108,7 +111,7 @@ impl Evaluator {
                 plan.record_skins(graph);
                 meanwhile(place, &out[starts[place]..]);
                 let mut place = place;
-                machine.run(plan, |_, pose, lease| {
+                machine.run_leading(plan, joints, |_, pose, lease| {
                     if posed.len() <= place {
                         posed.resize_with(place + count, Pose::default);
                     }
@@ -119,7 +122,9 @@ impl Evaluator {
                     place += count;
                 });
             }
-            for (skin, poses) in graphs.take(1).flat_map(Graph::skins).zip(posed.chunks(count.max(1))) {
+            let skins = graphs.take(1).flat_map(Graph::skins).enumerate();
+            for ((number, own), poses) in skins.zip(posed.chunks(count.max(1))) {
+                let skin = outfit.map_or(own, |outfit| &outfit.skins[number]);
                 kernels.palettes(skin, poses, scratch, out, starts);
                 starts.iter_mut().for_each(|start| *start += skin.joints().len());
             }
@@ -163,6 +168,12 @@ impl Evaluator {
     #[inline]
     fn evaluate(&mut self, graph: &Graph, handle: AnyHandle) -> Result<SlotIndex, GraphError> {
         Ok(self.evaluate_node(graph, graph.key(handle)?))
+    }
+
+    /// Lends out the plan alone.
+    #[inline(always)]
+    pub(crate) fn lend_plan<'a, R>(&mut self, work: impl FnOnce(&mut Plan<'a>) -> R) -> R {
+        self.with_plan(|plan, _| work(plan))
     }
 
     /// Lends out the plan, which can borrow from any graph meanwhile, and the machine.

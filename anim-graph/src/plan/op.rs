@@ -3,7 +3,7 @@ use anim_core::{Channels, Clip, Joint, Mask, Pose, PoseKind, Skeleton, Skin, Tic
 use crate::{AverageLayer, PoseModifier};
 
 /// One of the poses that a [`Plan`](crate::Plan) works on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SlotIndex(pub(super) u32);
 
 impl SlotIndex {

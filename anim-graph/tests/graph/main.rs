@@ -8,6 +8,7 @@ mod callbacks;
 mod clocks;
 mod crowd;
 mod custom;
+mod detail;
 mod determinism;
 mod errors;
 mod events;

@@ -1,0 +1,124 @@
+//! Brings a batch's own palettes and curves up to date.
+
+use std::ops::Range;
+
+use anim_core::JointMatrix;
+
+use super::forms::{Forms, Look};
+use super::jobs::{BUNDLE, evaluation_nanoseconds, prefetch};
+use super::sink::{Outlet, Source};
+use super::workers::{Job, Worker};
+use super::{Change, Character};
+use crate::Evaluator;
+
+pub(super) struct Evaluate<'a> {
+    pub(super) members: &'a mut [Option<Character>],
+    /// Empty if the crowd has no levels of detail.
+    pub(super) looks: &'a [Look],
+    pub(super) forms: &'a Forms,
+    pub(super) palette_len: usize,
+    pub(super) curve_len: usize,
+    pub(super) palettes: &'a mut [JointMatrix],
+    pub(super) curves: &'a mut [f32],
+}
+
+impl Job for Evaluate<'_> {
+    fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    #[inline]
+    fn nanoseconds_each(&self) -> usize {
+        evaluation_nanoseconds(self.palette_len)
+    }
+
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
+        let (members, palettes) = (members.split_at_mut(characters), palettes.split_at_mut(characters * palette_len));
+        let curves = curves.split_at_mut(characters * curve_len);
+        let looks = self.looks.split_at_checked(characters).unwrap_or_default();
+        (
+            Self { members: members.0, looks: looks.0, palettes: palettes.0, curves: curves.0, ..self },
+            Self { members: members.1, looks: looks.1, palettes: palettes.1, curves: curves.1, ..self },
+        )
+    }
+
+    #[inline(always)]
+    fn run(self, worker: &mut Worker) {
+        if self.forms.are_set() {
+            return self.run_by_level(worker);
+        }
+        let evaluator = &mut worker.evaluator;
+        if 2 * self.members.len() > evaluator.kernels().width() {
+            return self.run_in_bundles(evaluator);
+        }
+        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
+        for (index, character) in members.iter_mut().enumerate() {
+            if let Some(character) = character.as_mut().and_then(|it| it.claim().then_some(it)) {
+                let curves = &mut curves[index * curve_len..];
+                evaluator.write_palettes(character, &mut palettes[index * palette_len..], curves);
+            }
+        }
+    }
+}
+
+impl Evaluate<'_> {
+    /// Few characters are due, and they lie far apart, so they are listed first and their memory is fetched early.
+    fn run_by_level(self, worker: &mut Worker) {
+        let Self { members, looks, forms, palette_len, curve_len, palettes, curves } = self;
+        let mut changes = std::mem::take(&mut worker.changes);
+        changes.clear();
+        changes.reserve(members.len());
+        let due = members.iter_mut().zip(0..).filter_map(|(member, index)| member.as_mut()?.claim().then_some(index));
+        changes.extend(due.map(|index| Change { index, has_past: false }));
+        let outlet = &mut InPlace { changes: &changes, palette_len, palettes, curves };
+        Source { members, looks, forms, palette_len, curve_len }.evaluate(&changes, outlet, worker);
+        worker.changes = changes;
+    }
+
+    fn run_in_bundles(self, evaluator: &mut Evaluator) {
+        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
+        let mut next = 0;
+        while next < members.len() {
+            let (mut indices, mut starts, mut count) = ([0; BUNDLE], [0; BUNDLE], 0);
+            while let Some(member) = members.get_mut(next).filter(|_| count < evaluator.kernels().width()) {
+                if member.as_mut().is_some_and(Character::claim) {
+                    (indices[count], starts[count], count) = (next, next * palette_len, count + 1);
+                }
+                next += 1;
+            }
+            let graphs = indices[..count].iter().filter_map(|&index| {
+                prefetch(members, index + 4);
+                members[index].as_deref()
+            });
+            evaluator.write_bundle(graphs, None, palettes, &mut starts[..count], |_, out| {
+                anim_core::prefetch(out.as_ptr().addr(), palette_len * size_of::<JointMatrix>());
+            });
+            if curve_len > 0 {
+                for (place, index) in indices[..count].iter().enumerate() {
+                    evaluator.write_bundle_curves(place, count, &mut curves[index * curve_len..][..curve_len]);
+                }
+            }
+        }
+    }
+}
+
+/// A batch's own results as a sink, in which a character's place is its index.
+struct InPlace<'a> {
+    changes: &'a [Change],
+    palette_len: usize,
+    palettes: &'a mut [JointMatrix],
+    curves: &'a mut [f32],
+}
+
+impl Outlet for InPlace<'_> {
+    fn write(&mut self, _: usize, Change { index, .. }: Change, palettes: &[JointMatrix], curves: &[f32]) {
+        self.palettes[index as usize * palettes.len()..][..palettes.len()].copy_from_slice(palettes);
+        self.curves[index as usize * curves.len()..][..curves.len()].copy_from_slice(curves);
+    }
+
+    fn addresses(&mut self, position: usize) -> Range<usize> {
+        let place = &self.palettes[self.changes[position].index as usize * self.palette_len..][..self.palette_len];
+        place.as_ptr_range().start.addr()..place.as_ptr_range().end.addr()
+    }
+}
