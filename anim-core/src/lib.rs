@@ -49,6 +49,8 @@ pub use channels::Channels;
 pub use clip::{
     Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Cycle, Datum, Marker, Playback, PoseKind, RawClip,
 };
+#[doc(hidden)]
+pub use clip::{ClipLayout, PackedNumber};
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use gait::{Gait, GaitError, GaitMeter};

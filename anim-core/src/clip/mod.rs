@@ -1,5 +1,6 @@
 mod additive;
 mod cycle;
+mod layout;
 mod marker;
 mod range;
 mod raw;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use cycle::Beat;
 pub use cycle::Cycle;
+pub use layout::{ClipLayout, PackedNumber};
 pub use marker::{Cue, CueKind, Datum, Marker};
 pub use raw::{Channel, ClipError, PoseKind, RawClip};
 pub(crate) use raw::{Property, Target, with_track};

@@ -109,6 +109,13 @@ impl Clip {
         self.travel.is_some()
     }
 
+    /// The joint that [`pin`](Self::pin) moves at `time`, and the move in model space.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pinning(&self, time: Ticks) -> Option<(Joint, Motion)> {
+        self.travel.as_ref().map(|travel| (travel.joint, travel.at(time).inverse()))
+    }
+
     /// Takes out of `pose`, which is this clip's at `time`, what its root joint gives to [`motion`](Self::motion).
     pub fn pin(&self, time: Ticks, pose: &mut Pose) {
         let Some(travel) = &self.travel else { return };
