@@ -48,7 +48,7 @@ pub use controllers::{ChainController, FeetController, LookAtController, Target,
 pub use crowd::Threads;
 pub use crowd::{
     Batch, BatchId, Change, Character, CharacterId, Crowd, CrowdEvent, Detail, Frame, Lod, Mirror, PaletteSink, Place,
-    Visibility,
+    PlanSink, Visibility,
 };
 pub use error::{GraphError, ParameterError, WiringError};
 pub use evaluator::Evaluator;
