@@ -3,6 +3,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
 use crate::GpuError;
+use crate::evaluate::Shader;
 use crate::scatter::Scatter;
 use crate::store::Medium;
 
@@ -26,9 +27,23 @@ pub enum Memory {
     Textures,
 }
 
+/// Where [`Palettes`](crate::Palettes) has a crowd's poses worked out. Time, events, root motion and joint queries are
+/// the CPU's either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Evaluation {
+    /// On the crowd's threads, and each palette is uploaded. The bits are the same on every device.
+    #[default]
+    Cpu,
+    /// In a compute shader, and only each plan is uploaded. A character whose plan the shader cannot run takes the
+    /// CPU path by itself, and counts among the [`fallbacks`](crate::Report::fallbacks).
+    Gpu,
+}
+
 /// The settings of a [`GpuContext`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    /// Whether the CPU or the GPU evaluates crowds.
+    pub evaluation: Evaluation,
     /// Whether there are motion vectors.
     pub history: History,
     /// Storage buffers or textures.
@@ -62,6 +77,7 @@ struct Shared {
     palette_layout: wgpu::BindGroupLayout,
     mesh_layout: wgpu::BindGroupLayout,
     scatter: OnceLock<Scatter>,
+    evaluation_shader: OnceLock<Option<Shader>>,
 }
 
 impl GpuContext {
@@ -80,6 +96,7 @@ impl GpuContext {
             palette_layout: layout(device, "anim palettes", stages, &stores),
             mesh_layout: layout(device, "anim mesh", stages, &[medium.binding_type(), UNIFORM]),
             scatter: OnceLock::new(),
+            evaluation_shader: OnceLock::new(),
         }))
     }
 
@@ -143,6 +160,10 @@ impl GpuContext {
 
     pub(crate) fn scatter(&self) -> &Scatter {
         self.0.scatter.get_or_init(|| Scatter::new(self))
+    }
+
+    pub(crate) fn evaluation_shader(&self) -> Option<&Shader> {
+        self.0.evaluation_shader.get_or_init(|| Shader::new(self)).as_ref()
     }
 
     pub(crate) fn check_same(&self, other: &Self) -> Result<(), GpuError> {
@@ -216,7 +237,11 @@ impl GpuContext {
             layout: Some(&self.pipeline_layout(groups)),
             module: &self.module(label, source),
             entry_point: None,
-            compilation_options: Default::default(),
+            // Ours write shared memory before they read it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

@@ -8,6 +8,16 @@ use anim_graph::GraphError;
 pub enum GpuError {
     #[error("{what} needs {needed} {unit}, but the device's limit is {limit}")]
     PastLimit { what: String, unit: &'static str, needed: u64, limit: u64 },
+    #[error(
+        "evaluating on the GPU needs compute shaders and storage buffers, which this device lacks or \
+         `Memory::Textures` turns off; the CPU evaluated the crowd instead"
+    )]
+    CannotEvaluate,
+    #[error(
+        "{asset} needs {needed} bytes on the GPU beside the {in_use} in use, but the device's limit is {limit}; the \
+         CPU evaluated its characters instead"
+    )]
+    NoRoomForAsset { asset: String, needed: u64, in_use: u64, limit: u64 },
     #[error("the skin has {joints} joints, but its buffer has room for only {capacity}")]
     BufferTooSmall { joints: usize, capacity: usize },
     #[error("part {part} needs {needed} {kind}, but there are only {available}")]

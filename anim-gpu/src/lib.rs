@@ -3,7 +3,8 @@
 //! A [`GpuContext`] gives the bind group layouts and the WGSL to put in front of the engine's shaders. Each frame,
 //! [`Palettes::upload`] evaluates the characters of a crowd that changed straight into staging memory, and each
 //! [`Piece`] of a batch is then one instanced draw for each [`GpuPart`]. [`ComputeSkinner`] skins into a vertex buffer
-//! instead, and [`GpuSkinnedNode`] and [`GpuSkinController`] serve one character with no crowd.
+//! instead, and [`GpuSkinnedNode`] and [`GpuSkinController`] serve one character with no crowd. With
+//! [`Evaluation::Gpu`], `upload` sends only each character's plan, and a compute shader evaluates it.
 //!
 //! This crate turns on none of wgpu's backends: the engine chooses those.
 //!
@@ -37,6 +38,7 @@
 mod compute;
 mod context;
 mod error;
+mod evaluate;
 mod mesh;
 mod palettes;
 mod part;
@@ -50,7 +52,7 @@ mod store;
 pub use wgpu;
 
 pub use compute::ComputeSkinner;
-pub use context::{GpuContext, Groups, History, Memory, Options};
+pub use context::{Evaluation, GpuContext, Groups, History, Memory, Options};
 pub use error::GpuError;
 pub use palettes::{Palettes, Report};
 pub use part::GpuPart;

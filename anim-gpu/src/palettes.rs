@@ -3,18 +3,22 @@ use std::ops::Range;
 use anim_graph::{BatchId, Crowd, Frame, Mirror};
 use slotmap::SecondaryMap;
 
+use crate::evaluate::Evaluator;
 use crate::piece::Commands;
 use crate::record::Layout;
-use crate::{GpuContext, GpuError, Piece};
+use crate::{Evaluation, GpuContext, GpuError, Piece};
 
 /// What one upload did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     /// How many characters it evaluated and sent.
     pub characters: usize,
-    /// Their size.
+    /// With [`Evaluation::Gpu`], how many of those took the CPU path.
+    pub fallbacks: usize,
+    /// The size of what it sent: palettes, plans, and assets that the GPU lacked.
     pub bytes: u64,
-    /// How many copies and passes put them in place and kept the history: at most five for each [`Piece`].
+    /// How many copies and passes put them in place and kept the history: at most five for each [`Piece`], and two
+    /// for each binding's worth of plans.
     pub commands: usize,
 }
 
@@ -23,6 +27,7 @@ pub struct Report {
 pub struct Palettes {
     gpu: GpuContext,
     batches: SecondaryMap<BatchId, GpuBatch>,
+    evaluator: Option<Evaluator>,
 }
 
 #[derive(Debug)]
@@ -35,7 +40,8 @@ struct GpuBatch {
 impl Palettes {
     /// Holds nothing until its first upload, which sends every visible character.
     pub fn new(gpu: &GpuContext) -> Self {
-        Self { gpu: gpu.clone(), batches: SecondaryMap::new() }
+        let evaluator = (gpu.options().evaluation == Evaluation::Gpu).then(|| Evaluator::new(gpu));
+        Self { gpu: gpu.clone(), batches: SecondaryMap::new(), evaluator }
     }
 
     /// Starts a frame: evaluates the visible characters that have changed, on the crowd's threads and straight into
@@ -44,6 +50,9 @@ impl Palettes {
     /// Call it once for each rendered frame, after submitting the last one and before recording this one. If a
     /// character is too large for the device, nothing has changed. On a lost device it fails once its spare staging
     /// buffers are used up, and then holds nothing; wgpu's own callback tells of the loss at once.
+    ///
+    /// With [`Evaluation::Gpu`] it sends plans instead. [`GpuError::CannotEvaluate`] and [`GpuError::NoRoomForAsset`]
+    /// come after the CPU has stood in, so that frame is whole and can still be drawn.
     pub fn upload(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
         self.send(crowd, Frame::Next)
     }
@@ -51,6 +60,11 @@ impl Palettes {
     /// As [`upload`](Self::upload), for changes made later in the same frame: last frame's palettes stay as they are.
     pub fn amend(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
         self.send(crowd, Frame::Same)
+    }
+
+    /// The GPU memory that holds clips, masks, skeletons and skins for [`Evaluation::Gpu`].
+    pub fn asset_bytes(&self) -> u64 {
+        self.evaluator.as_ref().map_or(0, Evaluator::asset_bytes)
     }
 
     /// Every piece of every batch that has a skin, as of the last upload.
@@ -87,12 +101,14 @@ impl Palettes {
         self.follow_batches(crowd)?;
         let sent = self.gpu.guard(|| {
             let mut commands = Commands::default();
+            self.evaluator.iter_mut().for_each(|evaluator| evaluator.start(&mut commands, frame));
             for (id, batch) in &mut self.batches {
-                batch.update(&self.gpu, &mut commands, crowd, id, frame)?;
+                batch.update(&self.gpu, &mut commands, self.evaluator.as_mut(), crowd, id, frame)?;
             }
             Ok(commands.submit(&self.gpu))
         });
-        sent.inspect_err(|_| self.batches.clear())
+        let report = sent.inspect_err(|_| *self = Self::new(&self.gpu))?;
+        self.evaluator.as_mut().map_or(Ok(()), Evaluator::finish).map(|()| report)
     }
 
     fn follow_batches(&mut self, crowd: &Crowd) -> Result<(), GpuError> {
@@ -115,6 +131,7 @@ impl GpuBatch {
         &mut self,
         gpu: &GpuContext,
         commands: &mut Commands,
+        mut evaluator: Option<&mut Evaluator>,
         crowd: &mut Crowd,
         id: BatchId,
         frame: Frame,
@@ -129,11 +146,15 @@ impl GpuBatch {
             if number == self.pieces.len() {
                 self.pieces.push(Piece::new(gpu, self.layout.clone(), start..end, self.layout.address(end - start)));
             }
-            let changes;
+            let mut changes;
             (changes, later) = later.split_at(later.partition_point(|change| change.index < end));
             let piece = &mut self.pieces[number];
             piece.set_end(commands, end);
-            piece.update(commands, frame, changes, |sink| crowd.evaluate_into(id, changes, sink))?;
+            piece.start(commands, frame);
+            if let Some(evaluator) = &mut evaluator {
+                changes = evaluator.evaluate(commands, (crowd, id), piece, changes)?;
+            }
+            piece.update(commands, changes, |sink| crowd.evaluate_into(id, changes, sink))?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use anim_graph::{Change, Frame, Skin};
 
+use crate::evaluate::Channel;
 use crate::record::Layout;
 use crate::scatter::Inbox;
 use crate::staging::{Filling, RecordSink, Staging, with_headroom};
@@ -25,6 +26,7 @@ pub struct Piece {
     moved: Range<u32>,
     staging: Staging,
     inbox: Option<Inbox>,
+    pub(crate) channel: Channel,
 }
 
 #[derive(Debug)]
@@ -72,11 +74,17 @@ impl Piece {
     pub(crate) fn new(gpu: &GpuContext, layout: Layout, indices: Range<u32>, texels: u32) -> Self {
         let stores = Stores::new(gpu, texels);
         stores.present.write(gpu.queue(), &layout.directory(indices.start));
-        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging: Staging::default(), inbox: None }
+        let (staging, inbox, channel) = Default::default();
+        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging, inbox, channel }
     }
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The store that holds this frame's records.
+    pub(crate) fn present(&self) -> &Store {
+        &self.stores.present
     }
 
     /// The length of each of its stores.
@@ -100,23 +108,27 @@ impl Piece {
                 new.copy(commands.encoder(&self.gpu), 0..kept, old);
             }
             self.moved.end = self.moved.end.min(kept);
-            (self.stores, self.staging, self.inbox) = (stores, Staging::default(), None);
+            self.stores = stores;
+            (self.staging, self.inbox, self.channel) = Default::default();
         }
         self.indices.end = end;
+    }
+
+    /// Comes before its records are replaced. In a new frame, the present becomes the past.
+    pub(crate) fn start(&mut self, commands: &mut Commands, frame: Frame) {
+        if let (Frame::Next, Some(past), false) = (frame, &self.stores.past, self.moved.is_empty()) {
+            past.copy(commands.encoder(&self.gpu), std::mem::take(&mut self.moved), &self.stores.present);
+            commands.report.commands += 1;
+        }
     }
 
     /// Replaces the records of `changes`, which are in order of index, with what `fill` writes.
     pub(crate) fn update(
         &mut self,
         commands: &mut Commands,
-        frame: Frame,
         changes: &[Change],
         fill: impl FnOnce(RecordSink<'_>),
     ) -> Result<(), GpuError> {
-        if let (Frame::Next, Some(past), false) = (frame, &self.stores.past, self.moved.is_empty()) {
-            past.copy(commands.encoder(&self.gpu), std::mem::take(&mut self.moved), &self.stores.present);
-            commands.report.commands += 1;
-        }
         if changes.is_empty() {
             return Ok(());
         }
@@ -132,10 +144,17 @@ impl Piece {
         commands.report.commands += self.deliver(commands.encoder(&self.gpu), changes, buffer);
         commands.report.characters += changes.len();
         commands.report.bytes += bytes(texels);
-        let Range { start, end } = self.span(changes);
-        self.moved =
-            if self.moved.is_empty() { start..end } else { start.min(self.moved.start)..end.max(self.moved.end) };
+        self.note_moved(changes);
         Ok(())
+    }
+
+    /// Says that the records of `changes` now differ from their past.
+    pub(crate) fn note_moved(&mut self, changes: &[Change]) {
+        if !changes.is_empty() {
+            let Range { start, end } = self.span(changes);
+            self.moved =
+                if self.moved.is_empty() { start..end } else { start.min(self.moved.start)..end.max(self.moved.end) };
+        }
     }
 
     /// Takes the records of `changes` from `buffer` to their places, and says how many commands that took.
@@ -170,11 +189,11 @@ impl Piece {
 #[derive(Default)]
 pub(crate) struct Commands {
     encoder: Option<wgpu::CommandEncoder>,
-    report: Report,
+    pub(crate) report: Report,
 }
 
 impl Commands {
-    fn encoder(&mut self, gpu: &GpuContext) -> &mut wgpu::CommandEncoder {
+    pub(crate) fn encoder(&mut self, gpu: &GpuContext) -> &mut wgpu::CommandEncoder {
         self.encoder.get_or_insert_with(|| gpu.encoder())
     }
 

@@ -208,7 +208,8 @@ impl Output {
         self.had_past = self.has_past && (frame == Frame::Next || self.had_past);
         let change = Change { index: 0, has_past: self.had_past };
         let (changes, mut commands) = (if is_held { &[] } else { slice::from_ref(&change) }, Commands::default());
-        self.piece.update(&mut commands, frame, changes, |mut sink| sink.write(0, change, palette, curves))?;
+        self.piece.start(&mut commands, frame);
+        self.piece.update(&mut commands, changes, |mut sink| sink.write(0, change, palette, curves))?;
         palette.clone_into(&mut self.palette);
         curves.clone_into(&mut self.curves);
         Ok(commands.submit(&self.piece.gpu))

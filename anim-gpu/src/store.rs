@@ -127,6 +127,12 @@ impl Store {
         }
     }
 
+    /// For code that only runs where stores are buffers.
+    pub(crate) fn buffer(&self) -> &wgpu::Buffer {
+        let Resource::Buffer(buffer) = &self.resource else { unreachable!("the medium was checked") };
+        buffer
+    }
+
     /// Sets its first texels, ahead of the next submission.
     pub(crate) fn write(&self, queue: &wgpu::Queue, texels: &[Texel]) {
         let data = bytemuck::cast_slice(texels);

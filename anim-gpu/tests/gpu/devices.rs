@@ -1,10 +1,16 @@
 //! Devices to test on. wgpu panics on any validation error, so every test also checks for those.
 
-use anim_gpu::{GpuContext, History, Options};
+use anim_gpu::{Evaluation, GpuContext, History, Options};
 use wgpu::{Backends, Limits};
 
-pub(crate) const WITH_HISTORY: Options =
-    Options { history: History::Kept, memory: anim_gpu::Memory::Automatic, default_buffer_size: None };
+pub(crate) const WITH_HISTORY: Options = Options {
+    evaluation: Evaluation::Cpu,
+    history: History::Kept,
+    memory: anim_gpu::Memory::Automatic,
+    default_buffer_size: None,
+};
+
+pub(crate) const EVALUATING: Options = Options { evaluation: Evaluation::Gpu, ..WITH_HISTORY };
 
 fn descriptor(required_limits: Limits) -> wgpu::DeviceDescriptor<'static> {
     wgpu::DeviceDescriptor { required_limits, ..Default::default() }

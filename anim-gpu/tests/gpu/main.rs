@@ -3,6 +3,7 @@
 mod batches;
 mod devices;
 mod errors;
+mod evaluation;
 mod history;
 mod probe;
 mod rigs;

@@ -152,7 +152,7 @@ pub(crate) fn buffer(gpu: &GpuContext, size: u64, usage: BufferUsages) -> wgpu::
     gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 
-fn floats(gpu: &GpuContext, buffer: &wgpu::Buffer) -> Vec<f32> {
+pub(crate) fn floats(gpu: &GpuContext, buffer: &wgpu::Buffer) -> Vec<f32> {
     buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
     wait(gpu);
     bytemuck::cast_slice(&buffer.get_mapped_range(..).unwrap()).to_vec()

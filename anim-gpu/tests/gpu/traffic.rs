@@ -25,7 +25,7 @@ fn bytes_follow_the_characters_that_changed_and_commands_do_not_grow() {
             crowd.advance(0.1).unwrap();
             assert_eq!(
                 palettes.upload(&mut crowd),
-                Ok(Report { characters: count / 10, bytes: all.bytes / 10, commands: 3 })
+                Ok(Report { characters: count / 10, fallbacks: 0, bytes: all.bytes / 10, commands: 3 })
             );
             assert_eq!(palettes.upload(&mut crowd), Ok(Report { commands: 1, ..Report::default() }));
             assert_eq!(palettes.upload(&mut crowd), Ok(Report::default()));
