@@ -1,20 +1,18 @@
 //! Upload, compute skinning and drawing, on one thread. Each group's name holds the adapter's.
-//!
-//! It uses the benchmark character if the corpus is beside the repository, and otherwise the built-in one.
 
 #[path = "../examples/canvas/mod.rs"]
 mod canvas;
+mod character;
 
 use std::hint::black_box;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anim_gpu::{ComputeSkinner, GpuContext, GpuPart, Groups, Options, Palettes};
-use anim_graph::{BlendController, Crowd, Graph, InterpolatorController, Model, SkinController, SkinningMethod, Ticks};
+use anim_graph::{Crowd, SkinningMethod, Ticks};
 use canvas::{Canvas, Result};
+use character::{Character, Workload};
 use criterion::{BenchmarkId, Criterion, Throughput};
 
-const CHARACTER: &str = "../../shared/corpus/gltf/universal-animation-library/AnimationLibrary_Godot_Standard.gltf";
 const STEP: Ticks = Ticks::frames(1, 60);
 const GROUPS: Groups = Groups { palettes: 0, mesh: 1 };
 /// How many characters are skinned and drawn.
@@ -32,8 +30,7 @@ struct Shaded { @builtin(position) clip: vec4f, @location(0) normal: vec3f }
 struct Bench {
     canvas: Canvas,
     gpu: GpuContext,
-    model: Model,
-    clips: [&'static str; 2],
+    character: Character,
     /// The adapter and the character.
     label: String,
 }
@@ -52,12 +49,8 @@ fn time<T>(frames: u64, state: &mut T, timed: impl Fn(&mut T), mut untimed: impl
 
 impl Bench {
     fn new() -> Result<Self> {
-        let (canvas, path) = (Canvas::new()?, Path::new(env!("CARGO_MANIFEST_DIR")).join(CHARACTER));
-        let (model, clips) = match path.exists() {
-            true => (anim_io::load(path)?, ["Walk_Loop", "Jog_Fwd_Loop"]),
-            false => (anim_graph::mannequin(), ["Walk", "Run"]),
-        };
-        let (adapter, joints) = (canvas.device.adapter_info(), model.skin(0)?.joints().len());
+        let (canvas, character) = (Canvas::new()?, Character::load()?);
+        let (adapter, joints) = (canvas.device.adapter_info(), character.model.skin(0)?.joints().len());
         println!(
             "Adapter: {} ({:?}, {:?}, {})",
             adapter.name, adapter.backend, adapter.device_type, adapter.driver_info
@@ -66,31 +59,11 @@ impl Bench {
             println!("That is a software driver: the times that wait for it say nothing about a GPU.");
         }
         let gpu = GpuContext::new(&canvas.device, &canvas.queue, Options::default());
-        Ok(Self { label: format!("{}, {joints} joints", adapter.name), canvas, gpu, model, clips })
+        Ok(Self { label: format!("{}, {joints} joints", adapter.name), canvas, gpu, character })
     }
 
     fn wait(&self) {
         self.gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device is not lost");
-    }
-
-    /// Characters that play the first clip or blend both, of which a share are moving, spread evenly.
-    fn crowd(&self, clips: usize, count: usize, moving: usize) -> Result<Crowd> {
-        let (mut template, mut crowd, mut random) = (Graph::new(), Crowd::new(), fastrand::Rng::with_seed(1));
-        let mut inputs = Vec::new();
-        for name in &self.clips[..clips] {
-            inputs.push(template.add(InterpolatorController::looping(self.model.clip(name)?))?.any());
-        }
-        let blend = (clips > 1).then(|| template.add(BlendController::new(inputs.clone()))).transpose()?;
-        template.add(SkinController::new(blend.map_or(inputs[0], Into::into), self.model.skin(0)?))?;
-        for number in 0..count {
-            let id = crowd.spawn(template.clone());
-            blend.inspect(|&blend| crowd[id][blend].set_delta(0.1 + 0.8 * random.f32()));
-            crowd[id].set_time_scale(if number * moving % count < moving { 1.0 } else { 0.0 })?;
-            for &input in &inputs {
-                crowd[id].set_time(input, random.f32())?;
-            }
-        }
-        Ok(crowd)
     }
 
     /// A frame's `advance` and then one of:
@@ -100,15 +73,15 @@ impl Bench {
     /// - `upload and wait`: with that wait timed too.
     fn upload(&self, criterion: &mut Criterion) -> Result<()> {
         let mut group = criterion.benchmark_group(format!("upload on {}", self.label));
-        for (case, clips, count, moving) in [
-            ("play, 1000", 1, 1000, 1000),
-            ("play, 10000", 1, 10_000, 10_000),
-            ("blend, 1000", 2, 1000, 1000),
-            ("blend, 10000", 2, 10_000, 10_000),
-            ("play, a tenth of 10000", 1, 10_000, 1000),
-            ("play, none of 10000", 1, 10_000, 0),
+        for (case, workload, count, moving) in [
+            ("play, 1000", Workload::Play, 1000, 1000),
+            ("play, 10000", Workload::Play, 10_000, 10_000),
+            ("blend, 1000", Workload::Blend, 1000, 1000),
+            ("blend, 10000", Workload::Blend, 10_000, 10_000),
+            ("play, a tenth of 10000", Workload::Play, 10_000, 1000),
+            ("play, none of 10000", Workload::Play, 10_000, 0),
         ] {
-            let state = &mut (self.crowd(clips, count, moving)?, Palettes::new(&self.gpu));
+            let state = &mut (self.character.crowd(workload, count, moving)?, Palettes::new(&self.gpu));
             let evaluate = |(crowd, _): &mut (Crowd, Palettes)| {
                 crowd.advance(STEP).expect("the step is positive");
                 crowd.evaluate();
@@ -143,10 +116,12 @@ impl Bench {
     fn skinning(&self, criterion: &mut Criterion) -> Result<()> {
         let mut group = criterion.benchmark_group(format!("skinning on {}", self.label));
         let (gpu, mut palettes) = (&self.gpu, Palettes::new(&self.gpu));
-        palettes.upload(&mut self.crowd(1, DRAWN as usize, 0)?)?;
+        palettes.upload(&mut self.character.crowd(Workload::Play, DRAWN as usize, 0)?)?;
         let (_, piece) = palettes.pieces().next().ok_or("the crowd has no batch")?;
-        let (parts, indices) =
-            (GpuPart::upload(gpu, self.model.parts(), self.model.skins())?, Vec::from_iter(0..DRAWN));
+        let (parts, indices) = (
+            GpuPart::upload(gpu, self.character.model.parts(), self.character.model.skins())?,
+            Vec::from_iter(0..DRAWN),
+        );
         let output = |part| {
             let (size, usage) = (ComputeSkinner::output_bytes(part, indices.len()), wgpu::BufferUsages::STORAGE);
             gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
