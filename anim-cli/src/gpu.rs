@@ -1,4 +1,4 @@
-//! Finding an adapter, with no window.
+//! Finding an adapter, and catching its errors.
 
 use std::sync::{Arc, OnceLock};
 
@@ -25,11 +25,18 @@ impl Gpu {
         let adapter = pollster::block_on(request).map_err(|_| {
             anyhow!("no graphics adapter was found; with no GPU, a software driver such as mesa-vulkan-drivers will do")
         })?;
-        let info = adapter.get_info();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .with_context(|| format!("the adapter `{}` cannot be used", info.name))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter)))
+            .with_context(|| format!("the adapter `{}` cannot be used", adapter.get_info().name))?;
+        Ok(Self::adopt(&adapter, &device, &queue))
+    }
 
+    /// The device to ask `adapter` for.
+    pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
+    }
+
+    /// Draws on a device that is open already, such as a window's.
+    pub(crate) fn adopt(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let fault = Arc::new(OnceLock::new());
         let reported = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -37,7 +44,8 @@ impl Gpu {
         }));
         let has_storage = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE);
         let memory = if has_storage { Memory::Automatic } else { Memory::Textures };
-        Ok(Self { context: GpuContext::new(&device, &queue, Options { memory, ..Default::default() }), info, fault })
+        let context = GpuContext::new(device, queue, Options { memory, ..Default::default() });
+        Self { context, info: adapter.get_info(), fault }
     }
 
     /// The adapter and its backend.
@@ -65,7 +73,8 @@ impl Gpu {
         self.check().and(picture)
     }
 
-    fn check(&self) -> Result<()> {
+    /// Fails if the device has reported an error.
+    pub(crate) fn check(&self) -> Result<()> {
         match self.fault.get() {
             Some(fault) => bail!("the adapter `{}` failed: {fault}", self.info.name),
             None => Ok(()),

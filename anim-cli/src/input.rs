@@ -1,11 +1,13 @@
 //! Finding the model and the clips that a command line names.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anim_graph::{
-    AnyHandle, Axes, Clip, Coordinates, Graph, InterpolatorController, Model, Playback, PoseController, RawClip,
-    RawModel, Unit, find_name,
+    AnyHandle, Axes, Clip, Coordinates, Graph, GraphFile, InterpolatorController, Model, Playback, PoseController,
+    RawClip, RawModel, Unit, find_name,
 };
 use anim_io::{Cause, LoadError, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
@@ -116,6 +118,28 @@ impl Reading {
     pub(crate) fn bake(&self, raw: RawModel) -> Result<Model> {
         Ok(Model::with_tolerance(raw, self.tolerance)?)
     }
+}
+
+#[cfg(feature = "viewer")]
+impl Reading {
+    /// The files whose clips are added.
+    pub(crate) fn clip_files(&self) -> &[PathBuf] {
+        &self.with
+    }
+
+    /// Adds the clips of these files too.
+    pub(crate) fn adding(mut self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.with.extend(files);
+        self
+    }
+}
+
+/// The text of a graph file.
+pub(crate) fn graph_text(path: &Path) -> Result<String> {
+    // UTF-16 takes twice the bytes. Whatever is cut off here is still over the limit once it is decoded.
+    let mut bytes = Vec::new();
+    File::open(path)?.take(2 * GraphFile::SIZE_LIMIT as u64 + 4).read_to_end(&mut bytes)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn advise(error: LoadError) -> anyhow::Error {

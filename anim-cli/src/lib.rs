@@ -6,6 +6,8 @@ mod input;
 mod output;
 mod picture;
 mod render;
+#[cfg(feature = "viewer")]
+mod viewer;
 pub mod workload;
 
 pub use commands::main;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
+use anim_graph::EventKind;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -41,6 +42,25 @@ pub(crate) fn plain(text: &str) -> String {
         if character.is_control() { character.escape_debug().collect() } else { character.to_string() }
     };
     text.chars().map(spell).collect()
+}
+
+/// What a kind of event is called in JSON, and the name of the clip, state or marker that it is about.
+pub(crate) fn event_words(kind: &EventKind) -> (&'static str, Option<&str>) {
+    match kind {
+        EventKind::Looped => ("looped", None),
+        EventKind::LoopsSkipped(_) => ("loops_skipped", None),
+        EventKind::Finished => ("finished", None),
+        EventKind::TransitionFinished => ("transition_finished", None),
+        EventKind::ClipChanged(clip) => ("clip_changed", Some(clip.name())),
+        EventKind::Completed(_) => ("completed", None),
+        EventKind::Interrupted(_) => ("interrupted", None),
+        EventKind::StateEntered(state) => ("state_entered", Some(&**state)),
+        EventKind::StateExited(state) => ("state_exited", Some(&**state)),
+        EventKind::Marker(marker) => ("marker", Some(&*marker.name)),
+        EventKind::RangeBegan(marker) => ("range_began", Some(&*marker.name)),
+        EventKind::RangeEnded(marker) => ("range_ended", Some(&*marker.name)),
+        _ => ("other", None),
+    }
 }
 
 /// Tells the user something on standard error.

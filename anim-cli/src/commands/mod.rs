@@ -5,6 +5,8 @@ mod render;
 mod retarget;
 mod run;
 mod sample;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,8 @@ enum Command {
     Crowd(crowd::RunCrowd),
     Retarget(retarget::Retarget),
     Render(render::Render),
+    #[cfg(feature = "viewer")]
+    View(view::View),
     Convert(convert::Convert),
 }
 
@@ -40,6 +44,8 @@ pub fn main() -> ExitCode {
         Command::Crowd(command) => command.run(),
         Command::Retarget(command) => command.run(),
         Command::Render(command) => command.run(),
+        #[cfg(feature = "viewer")]
+        Command::View(command) => command.run(),
         Command::Convert(command) => command.run(),
     };
     result.inspect_err(|error| note("error", &format!("{error:#}"))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -32,6 +32,14 @@ pub(crate) struct Shot {
     pub(super) bounds: Bounds,
 }
 
+/// The height of the ground in model space, under a model that is drawn at `scale` and comes down to `lowest`.
+///
+/// A leap stays in the air, but a clip that plays far from the rest pose brings the ground with it.
+pub(crate) fn ground_level(lowest: f32, rest_floor: f32, scale: f32) -> f32 {
+    let floor = if (lowest - scale.recip()..lowest).contains(&rest_floor) { rest_floor } else { lowest };
+    floor - CLEARANCE / scale
+}
+
 /// The model turns and the camera does not, so that the sun is always on the side that is seen.
 pub(super) struct Framing {
     turn: Mat3,
@@ -75,10 +83,7 @@ impl Framing {
         let size = 2.0 * self.bounds.half_extents().max_element();
         ensure!(size.is_finite() && self.bounds.center().is_finite(), "the posed model's size is not finite");
         let scale = if size.is_normal() { size.recip() } else { 1.0 };
-        // A leap stays in the air, but a clip that plays far from the rest pose brings the ground with it.
-        let lowest = self.bounds.min.y;
-        let floor = if (lowest - size..lowest).contains(&rest_floor) { rest_floor } else { lowest };
-        let offset = Vec3::Y * CLEARANCE - scale * self.bounds.center().with_y(floor);
+        let offset = -scale * self.bounds.center().with_y(ground_level(self.bounds.min.y, rest_floor, scale));
         let placed = Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale));
         let bounds = self.bounds.transformed(&JointMatrix::from_mat4(placed));
 

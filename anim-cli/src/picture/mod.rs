@@ -11,6 +11,8 @@ use anim_graph::Model;
 use anyhow::Result;
 pub(crate) use file::{Kind, PictureFile};
 pub(crate) use framing::Angle;
+#[cfg(feature = "viewer")]
+pub(crate) use framing::ground_level;
 pub(crate) use gif::{Gif, Timeline};
 pub(crate) use portrait::{Portrait, Sitter};
 pub(crate) use throng::{Throng, Wardrobe};
@@ -24,7 +26,7 @@ pub(crate) fn triangles(model: &Model) -> usize {
 }
 
 /// Uploads the model, and shows any warnings.
-fn figure(renderer: &Renderer, model: &Model) -> Result<Figure> {
+pub(crate) fn figure(renderer: &Renderer, model: &Model) -> Result<Figure> {
     let figure = Figure::new(renderer, model)?;
     figure.warnings().iter().for_each(|warning| note("warning", warning));
     Ok(figure)

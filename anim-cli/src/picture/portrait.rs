@@ -85,6 +85,7 @@ impl<'a> Portrait<'a> {
             camera: *camera,
             shadowed: Scene::with_shadow(*bounds),
             visibility: 16.0 * camera.eye.length().max(2.0),
+            grid: None,
             troupe: Some(Troupe { figure, palettes, instances, casters: 1, winding }),
             bones: &bones,
         };

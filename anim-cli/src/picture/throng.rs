@@ -106,7 +106,7 @@ impl<'a> Throng<'a> {
         let renderer = Renderer::new(&self.gpu.context);
         let figure = &super::figure(&renderer, self.model)?;
         let troupe = Some(Troupe { figure, palettes, instances: &instances, casters, winding });
-        let scene = Scene { camera, shadowed, visibility: VISIBILITY, troupe, bones: &[] };
+        let scene = Scene { camera, shadowed, visibility: VISIBILITY, grid: None, troupe, bones: &[] };
         self.gpu.photograph(&renderer, &scene, &Canvas::new(&self.gpu.context, SIZE)?)
     }
 

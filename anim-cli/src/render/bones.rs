@@ -36,9 +36,14 @@ impl Linkage {
         Self(skeleton.joints().zip(above).filter(|(joint, _)| is_shown[joint.index()]).collect())
     }
 
+    /// Its joints, parents first.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = Joint> {
+        self.0.iter().map(|&(joint, _)| joint)
+    }
+
     /// Where its joints are, given the model matrix of every joint of the skeleton.
     pub(crate) fn points(&self, matrices: &[JointMatrix]) -> impl Iterator<Item = Vec3> {
-        self.0.iter().map(|(joint, _)| matrices[joint.index()].translation())
+        self.joints().map(|joint| matrices[joint.index()].translation())
     }
 
     pub(crate) fn bones(&self, matrices: &[JointMatrix], to_world: &JointMatrix) -> Vec<Bone> {

@@ -25,7 +25,7 @@ impl Camera {
         [aspect * up, up]
     }
 
-    pub(super) fn to_clip(self, aspect: f32) -> Mat4 {
+    pub(crate) fn to_clip(self, aspect: f32) -> Mat4 {
         directx::perspective_infinite(self.field, aspect, self.near)
             * view::look_to_mat4(self.eye, self.forward, Vec3::Y)
     }

@@ -49,7 +49,7 @@ impl fmt::Display for Size {
 
 /// A picture on the GPU, and the other textures that it takes to draw one of that size.
 pub(crate) struct Canvas {
-    pub(super) size: Size,
+    pub(crate) size: Size,
     /// In sRGB.
     pub(crate) picture: wgpu::TextureView,
     pub(super) samples: wgpu::TextureView,

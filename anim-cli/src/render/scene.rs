@@ -16,6 +16,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) shadowed: Bounds,
     /// The distance at which haze hides two thirds of a thing.
     pub(crate) visibility: f32,
+    /// How far apart the lines on the ground are, if it has any.
+    pub(crate) grid: Option<f32>,
     pub(crate) troupe: Option<Troupe<'a>>,
     /// Drawn over everything else.
     pub(crate) bones: &'a [Bone],
@@ -83,6 +85,7 @@ pub(super) struct View {
     to_ray: Mat4,
     eye_and_haze: Vec4,
     sun_and_texel: Vec4,
+    ruling: Vec4,
 }
 
 impl Scene<'_> {
@@ -97,6 +100,7 @@ impl Scene<'_> {
             to_ray: self.camera.to_ray(aspect),
             eye_and_haze: self.camera.eye.extend(self.visibility.recip()),
             sun_and_texel: SUN.extend((max - min).truncate().max_element() / shadow_side as f32),
+            ruling: Vec4::X * self.grid.map_or(0.0, f32::recip),
         };
         [View { to_clip: to_shadow, ..seen }, seen]
     }

@@ -8,6 +8,8 @@ mod render;
 mod retarget;
 mod run;
 mod surfaces;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod view;
 
 use std::path::PathBuf;
 use std::process::Command;

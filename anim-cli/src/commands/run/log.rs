@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Map, json};
 
-use crate::output::plain;
+use crate::output::{event_words, plain};
 
 const EVENT_LIMIT: usize = 1_000_000;
 
@@ -89,21 +89,7 @@ impl Log {
 
 impl<'a> Happening<'a> {
     fn of(event: &'a Event, graph: &'a Graph) -> Self {
-        let (kind, name) = match &event.kind {
-            EventKind::Looped => ("looped", None),
-            EventKind::LoopsSkipped(_) => ("loops_skipped", None),
-            EventKind::Finished => ("finished", None),
-            EventKind::TransitionFinished => ("transition_finished", None),
-            EventKind::ClipChanged(clip) => ("clip_changed", Some(clip.name())),
-            EventKind::Completed(_) => ("completed", None),
-            EventKind::Interrupted(_) => ("interrupted", None),
-            EventKind::StateEntered(state) => ("state_entered", Some(&**state)),
-            EventKind::StateExited(state) => ("state_exited", Some(&**state)),
-            EventKind::Marker(marker) => ("marker", Some(&*marker.name)),
-            EventKind::RangeBegan(marker) => ("range_began", Some(&*marker.name)),
-            EventKind::RangeEnded(marker) => ("range_ended", Some(&*marker.name)),
-            _ => ("other", None),
-        };
+        let (kind, name) = event_words(&event.kind);
         let count = if let EventKind::LoopsSkipped(count) = event.kind { Some(count) } else { None };
         let node = graph.name(event.controller).ok().flatten().unwrap_or_default();
         Self { time: event.time.seconds(), node, kind, name, count, weight: event.weight }

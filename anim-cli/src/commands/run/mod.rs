@@ -1,8 +1,6 @@
 mod log;
 mod script;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anim_graph::glam::{BVec3, Vec3};
@@ -100,10 +98,7 @@ fn drawing_file(path: &Path) -> Result<OutputFile> {
 }
 
 fn read_graph(path: &Path, model: &Model) -> Result<Graph> {
-    // UTF-16 takes twice the bytes. Whatever is cut off here is still over the limit once it is decoded.
-    let mut bytes = Vec::new();
-    File::open(path)?.take(2 * GraphFile::SIZE_LIMIT as u64 + 4).read_to_end(&mut bytes)?;
-    Ok(GraphFile::new(&encoding_rs::UTF_8.decode(&bytes).0, model)?.graph().clone())
+    Ok(GraphFile::new(&input::graph_text(path)?, model)?.graph().clone())
 }
 
 fn lone_clip(model: &Model, index_or_name: &str) -> Result<Graph> {

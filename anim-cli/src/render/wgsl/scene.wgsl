@@ -9,6 +9,8 @@ struct View {
     sun: vec3f,
     // The width in the world of a texel of the shadow map.
     texel: f32,
+    // How many lines the ground has in a unit, or 0.
+    ruling: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
