@@ -1,5 +1,7 @@
 //! The crowds that `anim crowd` runs and the benchmarks time.
 
+#![deny(clippy::disallowed_methods)]
+
 use std::sync::Arc;
 
 use anim_graph::{

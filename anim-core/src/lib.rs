@@ -5,12 +5,20 @@
 //!
 //! Everything is right-handed, with column vectors and radians. Spaces are *local* (relative to the parent joint),
 //! *model* and *world*. Results have the same bits at every SIMD level.
+//!
+//! | Feature | Gives | Default |
+//! |---|---|---|
+//! | `mannequin` | A character generated in code, for examples and tests | off |
+//! | `serde` | Serialisation of the small values that a graph's state holds | off |
+
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod bake;
 mod blend_space;
 mod bounds;
 mod channels;
 mod clip;
+mod compose;
 mod coordinates;
 mod edit;
 mod gait;
@@ -51,6 +59,7 @@ pub use clip::{
 };
 #[doc(hidden)]
 pub use clip::{ClipLayout, PackedNumber};
+pub use compose::Compose;
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use gait::{Gait, GaitError, GaitMeter};

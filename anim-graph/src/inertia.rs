@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use anim_core::glam::{Quat, Vec3};
-use anim_core::{Keyable, Pose, PoseKind, Skeleton, Ticks, Transform};
+use anim_core::{Compose, Keyable, Pose, PoseKind, Skeleton, Ticks, Transform};
 
 use crate::controller::Permit;
 use crate::{Controller, Duplicate, PoseController, Recorder, Signature, Slot, WiringError};
@@ -69,9 +69,9 @@ impl Inertia {
             let (old, before, new, soon) =
                 (offset.local(joint), drift.local(joint), new.local(joint), soon.local(joint));
             // Loading would otherwise normalise it, and so change the state.
-            let turn = (new.rotation.conjugate() * old.rotation).normalized();
-            let spin = spin(before.rotation.conjugate() * old.rotation)
-                - spin(turn.conjugate() * (new.rotation.conjugate() * soon.rotation) * turn);
+            let turn = new.rotation.conjugate().after(old.rotation).normalized();
+            let spin = spin(before.rotation.conjugate().after(old.rotation))
+                - spin(turn.conjugate().after(new.rotation.conjugate().after(soon.rotation)).after(turn));
             let stretch = ratio(old.scale, new.scale);
             let growth = (old.scale - before.scale) - stretch * (soon.scale - new.scale);
             let speed = (old.translation - before.translation) - (soon.translation - new.translation);

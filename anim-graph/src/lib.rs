@@ -5,6 +5,15 @@
 //! both for many characters on all cores, and a [`SkinnedNode`] for one.
 //!
 //! Everything in `anim-core` is exported here too, so an engine needs only this crate.
+//!
+//! | Feature | Gives | Default |
+//! |---|---|---|
+//! | `rayon` | Crowds on rayon's threads. Without it, they run on the caller's. | on |
+//! | `graph-files` | Graphs written as RON text, and reloaded while they play | off |
+//! | `serde` | Saving and loading a graph's state | off |
+//! | `mannequin` | A character generated in code, for examples and tests | off |
+
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod clock;
 mod controller;
@@ -27,6 +36,7 @@ mod report;
 #[cfg(feature = "serde")]
 mod saving;
 mod skinned_node;
+mod state_hasher;
 mod state_machine;
 mod step;
 mod switch;

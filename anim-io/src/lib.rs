@@ -20,6 +20,7 @@
 //!
 //! A bad file gives a [`LoadError`], never a panic. [`Loader`] has the options and states the limits.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 #![cfg_attr(
     not(all(feature = "bvh", feature = "gltf", feature = "md3")),
     allow(unused, reason = "only the formats use the shared modules")

@@ -1,5 +1,4 @@
 //! The same work as an engine would first write it, on glam: one joint at a time, from uncompressed frames.
-#![expect(clippy::disallowed_methods, reason = "this is the plain way, whose bits need not match anything")]
 
 use anim_cli::workload::{Cast, Workload};
 use anim_graph::glam::{Affine3A, Mat4, Quat, Vec3};

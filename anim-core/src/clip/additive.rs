@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::id::Fingerprint;
 use crate::pose::LEAST_SCALE;
-use crate::{Channel, Clip, ClipError, Kernels, Pose, PoseKind, RawClip, Ticks, Track, TrackError};
+use crate::{Channel, Clip, ClipError, Compose, Kernels, Pose, PoseKind, RawClip, Ticks, Track, TrackError};
 
 impl Clip {
     /// This clip as a difference from its own first frame. It keeps its markers.
@@ -64,7 +64,7 @@ fn subtract(channel: &mut Channel, reference: &Pose) -> Result<(), TrackError> {
     match channel {
         Channel::Rotation(joint, track) => {
             let inverse = reference.local(*joint).rotation.conjugate();
-            *track = track.mapped(|rotation| inverse * rotation, identity)?;
+            *track = track.mapped(|rotation| inverse.after(rotation), identity)?;
         }
         Channel::Translation(joint, track) => {
             let origin = reference.local(*joint).translation;

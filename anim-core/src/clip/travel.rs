@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use crate::{Clip, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Ticks, Transform};
+use crate::{Clip, Compose, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Ticks, Transform};
 
 /// Keys at 24, 30, 40, 60 and 120 Hz all fall on this grid.
 const SPACING: Ticks = Ticks::frames(1, 120);
@@ -38,14 +38,19 @@ impl Travel {
         let mut place_at = |time| {
             kernels.sample(clip, time, &mut pose);
             let model = lineage.iter().fold(JointMatrix::IDENTITY, |above, &it| above * pose.local(it).to_matrix());
-            (model.translation(), lineage.iter().fold(Quat::IDENTITY, |above, &it| above * pose.local(it).rotation))
+            (
+                model.translation(),
+                lineage.iter().fold(Quat::IDENTITY, |above, &it| above.after(pose.local(it).rotation)),
+            )
         };
         let (pivot, facing) = place_at(Ticks::ZERO);
         let mut heading = Quat::IDENTITY;
         let place = |time| {
             let (position, rotation) = place_at(time);
-            heading =
-                axes.yaw.and_then(|up| twist(rotation * facing.conjugate(), up.vector(), heading)).unwrap_or(heading);
+            heading = axes
+                .yaw
+                .and_then(|up| twist(rotation.after(facing.conjugate()), up.vector(), heading))
+                .unwrap_or(heading);
             let shift = Vec3::select(axes.along, position - pivot, Vec3::ZERO);
             (if shift.is_finite() { shift } else { Vec3::ZERO }, heading)
         };
@@ -124,7 +129,7 @@ impl Clip {
             let translation = (back.translation + back.rotation * local.translation.as_dvec3()).as_vec3();
             return pose.set_local(
                 travel.joint,
-                Transform { translation, rotation: back.rotation() * local.rotation, ..local },
+                Transform { translation, rotation: back.rotation().after(local.rotation), ..local },
             );
         };
         let lineage = self.skeleton().lineage(parent);
@@ -132,7 +137,7 @@ impl Clip {
         let Some(into_parent) = above.inverse() else { return };
         let position = above.transform_point(local.translation).as_dvec3();
         let translation = into_parent.transform_point((back.translation + back.rotation * position).as_vec3());
-        let rotation = into_parent.turn_seen_through(back.rotation()) * local.rotation;
+        let rotation = into_parent.turn_seen_through(back.rotation()).after(local.rotation);
         pose.set_local(travel.joint, Transform { translation, rotation: rotation.normalized(), ..local });
     }
 }

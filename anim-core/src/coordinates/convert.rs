@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::{
-    Channel, ClipError, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel, Skeleton, Skin,
-    TrackError, Transform, model,
+    Channel, ClipError, Compose, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel, Skeleton,
+    Skin, TrackError, Transform, model,
 };
 
 impl RawModel {
@@ -85,7 +85,7 @@ impl Change {
             let (change, local) = (self.of(joint, old), old.rest().local(joint));
             let rest = Transform {
                 translation: change.translation(local.translation),
-                rotation: change.rotation() * local.rotation,
+                rotation: change.rotation().after(local.rotation),
                 scale: local.scale * change.scale(),
             };
             builder.set_rest(joint.into(), rest);
@@ -114,7 +114,7 @@ impl Change {
             Channel::Translation(_, track) => *track = track.mapped(|value| self.translation(value), identity)?,
             // An additive rotation or scale is in the joint's own axes.
             _ if kind == PoseKind::Additive || self.turn == Mat3::IDENTITY => {}
-            Channel::Rotation(_, track) => *track = track.mapped(|value| rotation * value, identity)?,
+            Channel::Rotation(_, track) => *track = track.mapped(|value| rotation.after(value), identity)?,
             Channel::Scale(_, track) => *track = track.mapped(|value| value * scale, identity)?,
             Channel::Curve(..) => {}
         }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::posture::{Footing, Posture, pitch, roll, yaw};
 use super::skeleton::{Bone, Side};
-use crate::{Channel, KeyTimes, Keyable, Pose, RawClip, Skeleton, Track};
+use crate::{Channel, Compose, KeyTimes, Keyable, Pose, RawClip, Skeleton, Track};
 
 const FRAME_RATE: f32 = 30.0;
 
@@ -83,7 +83,7 @@ pub(super) fn clips(skeleton: &Skeleton) -> Vec<RawClip> {
 fn idle(body: &mut Posture<'_>, phase: f32) {
     let (shift, breath) = (sine(phase), 0.5 - 0.5 * cosine(phase));
     let glance = ease(&[(0.1, 0.0), (0.22, 0.35), (0.42, 0.35), (0.58, -0.3), (0.78, -0.3), (0.92, 0.0)], phase);
-    stand(body, shift, yaw(0.12 * glance) * roll(-0.02 * shift) * pitch(0.02 - 0.03 * breath), yaw(glance));
+    stand(body, shift, yaw(0.12 * glance).after(roll(-0.02 * shift)).after(pitch(0.02 - 0.03 * breath)), yaw(glance));
     for side in Side::BOTH {
         body.swing_arm(side, -0.06 + 0.03 * sine(own_phase(side, phase) - 0.1), 0.22 + 0.05 * breath);
         body.turn(Bone::Shoulder, side, roll(0.04 * breath));
@@ -93,11 +93,11 @@ fn idle(body: &mut Posture<'_>, phase: f32) {
 
 fn wave(body: &mut Posture<'_>, phase: f32) {
     let beat = |lag: f32| sine(3.0 * phase - lag);
-    stand(body, 0.4 * sine(phase), roll(-0.05 + 0.01 * beat(0.0)), roll(0.05) * pitch(-0.04));
+    stand(body, 0.4 * sine(phase), roll(-0.05 + 0.01 * beat(0.0)), roll(0.05).after(pitch(-0.04)));
     body.swing_arm(Side::Left, -0.04 + 0.08 * cosine(2.0 * phase), 0.3);
     // The arm is turned outwards, so that the elbow's hinge swings the hand from side to side with its palm forwards.
     body.turn(Bone::Shoulder, Side::Right, roll(0.35));
-    body.turn(Bone::UpperArm, Side::Right, yaw(-0.35) * roll(1.6 + 0.06 * beat(-0.08)) * yaw(1.45));
+    body.turn(Bone::UpperArm, Side::Right, yaw(-0.35).after(roll(1.6 + 0.06 * beat(-0.08))).after(yaw(1.45)));
     body.turn(Bone::Forearm, Side::Right, pitch(-1.05 - 0.42 * beat(0.0)));
     body.turn(Bone::Hand, Side::Right, pitch(-0.25 * beat(0.15)));
 }
@@ -119,9 +119,9 @@ impl Gait {
         let twist = self.twist * lead(phase);
         body.carry(
             vec3(self.sway * load, -self.crouch - self.bob * dip, 0.0),
-            yaw(-twist) * roll(0.05 * cosine(phase - 0.15)) * pitch(0.7 * self.lean),
-            pitch(self.lean + 0.5 * self.bob * dip) * yaw(1.2 * twist),
-            pitch(0.3 * self.lean) * yaw(0.2 * twist),
+            yaw(-twist).after(roll(0.05 * cosine(phase - 0.15))).after(pitch(0.7 * self.lean)),
+            pitch(self.lean + 0.5 * self.bob * dip).after(yaw(1.2 * twist)),
+            pitch(0.3 * self.lean).after(yaw(0.2 * twist)),
         );
         for side in Side::BOTH {
             let phase = own_phase(side, phase);

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use libm::{acosf, atan2f, sincosf};
 
 use super::skeleton::{Bone, HEEL, Side};
-use crate::{Keyable, Pose, Skeleton, Transform};
+use crate::{Compose, Keyable, Pose, Skeleton, Transform};
 
 /// Tips the top forwards, and so swings a hanging limb back.
 pub(super) fn pitch(angle: f32) -> Quat {
@@ -74,21 +74,21 @@ impl<'a> Posture<'a> {
             (Bone::Neck, chest, neck),
             (Bone::Head, neck, head),
         ] {
-            self.turn(bone, Side::Left, parent.conjugate() * own);
+            self.turn(bone, Side::Left, parent.conjugate().after(own));
         }
     }
 
     /// Swings a hanging arm forwards and bends its elbow.
     pub(super) fn swing_arm(&mut self, side: Side, swing: f32, elbow: f32) {
         self.turn(Bone::Shoulder, side, yaw(-0.12 * swing));
-        self.turn(Bone::UpperArm, side, pitch(-swing) * roll(0.04 + 0.06 * elbow) * yaw(-0.25 * elbow));
+        self.turn(Bone::UpperArm, side, pitch(-swing).after(roll(0.04 + 0.06 * elbow)).after(yaw(-0.25 * elbow)));
         self.turn(Bone::Forearm, side, pitch(-elbow));
         self.turn(Bone::Hand, side, roll(-0.1));
     }
 
     /// Turns the chest alone, so that a mask from there up carries all of the turn, and turns the head back to `head`.
     pub(super) fn twist_chest(&mut self, chest: Quat, head: Quat) {
-        let half_back = Quat::IDENTITY.interpolate(chest.conjugate() * head, 0.5);
+        let half_back = Quat::IDENTITY.interpolate(chest.conjugate().after(head), 0.5);
         for (bone, rotation) in [(Bone::Chest, chest), (Bone::Neck, half_back), (Bone::Head, half_back)] {
             self.turn(bone, Side::Left, rotation);
         }
@@ -120,11 +120,11 @@ impl<'a> Posture<'a> {
         // The thigh and the shin are equally long, so each leaves the line from hip to ankle by the same angle.
         let reach = rotate(yaw(-splay), ankle - hip);
         let bend = acosf((reach.length() / Bone::Thigh.position().distance(Bone::Foot.position())).min(1.0));
-        let line = roll(atan2f(reach.x, -reach.y)) * pitch(atan2f(-reach.z, reach.truncate().length()));
-        let (thigh, knee) = (yaw(splay) * line * pitch(-bend), pitch(2.0 * bend));
-        self.turn(Bone::Thigh, side, hips.conjugate() * thigh);
+        let line = roll(atan2f(reach.x, -reach.y)).after(pitch(atan2f(-reach.z, reach.truncate().length())));
+        let (thigh, knee) = (yaw(splay).after(line).after(pitch(-bend)), pitch(2.0 * bend));
+        self.turn(Bone::Thigh, side, hips.conjugate().after(thigh));
         self.turn(Bone::Shin, side, knee);
-        self.turn(Bone::Foot, side, (thigh * knee).conjugate() * yaw(splay) * pitch(tilt));
+        self.turn(Bone::Foot, side, thigh.after(knee).conjugate().after(yaw(splay)).after(pitch(tilt)));
         // The toes lie flat on the ground, and straighten as they leave it.
         self.turn(Bone::Toe, side, pitch(-tilt.max(0.0) * (1.0 - offset.y / 0.12).max(0.0)));
     }

@@ -1,7 +1,7 @@
 use glam::Quat;
 
 use crate::planes::{Plane, read_lane, write_lane};
-use crate::{Joint, Kernels, Mask, Pose, Skeleton};
+use crate::{Compose, Joint, Kernels, Mask, Pose, Skeleton};
 
 /// Working memory for [`Kernels::blend_in_model_space`].
 #[derive(Debug, Default)]
@@ -43,10 +43,10 @@ impl Kernels {
     fn graft(self, skeleton: &Skeleton, (pose, layer): (&mut Pose, &Pose), mask: &Mask, locals: &mut Vec<Quat>) {
         let model = |joint: Joint| {
             let side = if mask.joint(joint) > 0.0 { layer } else { &*pose };
-            skeleton.lineage(joint).fold(Quat::IDENTITY, |below, joint| rotation(&side.rotations, joint) * below)
+            skeleton.lineage(joint).fold(Quat::IDENTITY, |below, joint| rotation(&side.rotations, joint).after(below))
         };
         locals.clear();
-        locals.extend(mask.edges.iter().map(|&[parent, joint]| model(parent).conjugate() * model(joint)));
+        locals.extend(mask.edges.iter().map(|&[parent, joint]| model(parent).conjugate().after(model(joint))));
         self.blend(pose, layer, 1.0, Some(mask));
         for (&[_, joint], local) in mask.edges.iter().zip(locals) {
             pose.rotations.set_lane(joint.index(), local.to_array());
@@ -63,8 +63,8 @@ fn to_model_space(skeleton: &Skeleton, pose: &mut Pose, models: &mut Vec<Quat>) 
     let rotations = pose.rotations.change(pose.rotations.len());
     models.clear();
     for joint in skeleton.joints() {
-        let model =
-            skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| models[parent.index()]) * rotation(rotations, joint);
+        let above = skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| models[parent.index()]);
+        let model = above.after(rotation(rotations, joint));
         write_lane(rotations, joint.index(), model.to_array());
         models.push(model);
     }
@@ -74,7 +74,7 @@ fn to_local_space(skeleton: &Skeleton, pose: &mut Pose) {
     let rotations = pose.rotations.change(pose.rotations.len());
     // Children first, while their parents are still in model space.
     for (joint, parent) in skeleton.joints().rev().filter_map(|joint| Some((joint, skeleton.parent(joint)?))) {
-        let local = rotation(rotations, parent).conjugate() * rotation(rotations, joint);
+        let local = rotation(rotations, parent).conjugate().after(rotation(rotations, joint));
         write_lane(rotations, joint.index(), local.to_array());
     }
 }

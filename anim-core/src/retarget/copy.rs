@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, Quat, Vec3};
 
 use super::likeness::Likeness;
 use super::posture::{Posture, proper, scale_mixer};
-use crate::{Channel, Curve, Joint, JointMap, PoseKind, RawClip, RetargetError, Track, TrackError, Transform};
+use crate::{Channel, Compose, Curve, Joint, JointMap, PoseKind, RawClip, RetargetError, Track, TrackError, Transform};
 
 /// Below this, a difference is an exporter's rounding.
 const ROUNDING: f32 = 1e-5;
@@ -193,7 +193,7 @@ impl Converter {
         tracks: Tracks<'_>,
         rests: Option<[Transform; 2]>,
     ) -> Result<Vec<Channel>, TrackError> {
-        let turn = |rotation| self.rotations[0] * rotation * self.rotations[1];
+        let turn = |rotation| self.rotations[0].after(rotation).after(self.rotations[1]);
         let carry = |vector: Vec3| self.before.transform_vector3(vector.as_dvec3()).as_vec3();
         let shift = |point: Vec3| point + self.before.translation.as_vec3();
         let grow = |scale: Vec3| (self.scales * scale.as_dvec3()).as_vec3();

@@ -2,7 +2,8 @@
 
 use crate::clip::with_track;
 use crate::{
-    Channel, Interpolation, KeyTimes, Keyable, RawClip, RetargetError, Retargeter, Skeleton, Ticks, Track, TrackError,
+    Channel, Compose, Interpolation, KeyTimes, Keyable, RawClip, RetargetError, Retargeter, Skeleton, Ticks, Track,
+    TrackError,
 };
 
 /// A planted foot moves between frames, by the square of the time between them.
@@ -70,7 +71,7 @@ pub(super) fn starts_with_calibration(clip: &RawClip) -> bool {
             .channels
             .iter()
             .filter_map(|channel| if let Channel::Rotation(_, track) = channel { Some(track) } else { None });
-        rotations.map(|track| (track.sample(from).conjugate() * track.sample(to)).xyz().length()).sum()
+        rotations.map(|track| track.sample(from).conjugate().after(track.sample(to)).xyz().length()).sum()
     };
     match times.array_windows().map(change).collect::<Vec<_>>()[..] {
         [jump, ref next @ ..] if next.len() == 4 => {

@@ -5,7 +5,8 @@ use super::posture::Posture;
 use crate::clip::with_track;
 use crate::ik::twist;
 use crate::{
-    Bounds, Channel, Interpolation, Joint, KeyTimes, Keyable, RawClip, RetargetError, Rig, Ticks, Track, TrackError,
+    Bounds, Channel, Compose, Interpolation, Joint, KeyTimes, Keyable, RawClip, RetargetError, Rig, Ticks, Track,
+    TrackError,
 };
 
 /// A body that ends farther than this share of its size from where it started is going somewhere.
@@ -75,10 +76,10 @@ impl<'a> Seam<'a> {
             }
             Channel::Rotation(joint, track) => {
                 let [first, last] = self.ends(track);
-                let gap = last.conjugate() * self.headed(*joint, first, last);
+                let gap = last.conjugate().after(self.headed(*joint, first, last));
                 Channel::Rotation(
                     *joint,
-                    self.spread(track, |value, share| value * Quat::IDENTITY.interpolate(gap, share))?,
+                    self.spread(track, |value, share| value.after(Quat::IDENTITY.interpolate(gap, share)))?,
                 )
             }
             Channel::Translation(joint, track) => {
@@ -120,7 +121,7 @@ impl<'a> Seam<'a> {
         }
         let up = self.first.parent(joint).axes.transpose() * self.up;
         let ahead = up.any_orthonormal_vector();
-        twist(up, ahead, (last * first.conjugate()).as_dquat() * ahead).as_quat() * first
+        twist(up, ahead, last.after(first.conjugate()).as_dquat() * ahead).as_quat().after(first)
     }
 
     /// Of a joint that travels, only the part of `gap` that is up or down.

@@ -31,6 +31,13 @@ proptest! {
     }
 
     #[test]
+    fn one_rotation_after_another_is_their_product(seed: u64) {
+        let mut random = Random::new(seed);
+        let [a, b] = [(); 2].map(|()| random.rotation(180.0));
+        prop_assert!(a.after(b).as_dquat().abs_diff_eq(a.as_dquat() * b.as_dquat(), 2e-7));
+    }
+
+    #[test]
     fn products_and_inverses_are_those_of_glam(seed: u64) {
         let mut random = Random::new(seed);
         let ([a, b], point) = ([(); 2].map(|()| random.transform(Scales::Any).to_matrix()), random.vector(1.0));

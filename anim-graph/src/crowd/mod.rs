@@ -32,6 +32,7 @@ use workers::Workers;
 use crate::error::check_joint;
 use crate::graph::{checked_step, or_panic};
 use crate::handle::Stamp;
+use crate::state_hasher::StateHasher;
 use crate::{Event, Graph, GraphError};
 
 /// An [`Event`] of one character. Its time is on the crowd's clock, whatever the character's time scale.
@@ -279,7 +280,7 @@ impl Crowd {
 
     /// A hash of every character's [state](Graph::state_hash) and time scale. Visibility and detail are no part of it.
     pub fn state_hash(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        let mut hasher = StateHasher::default();
         for at in self.entries.values() {
             if let Some(character) = &self.batches[at.batch].members[at.index as usize] {
                 (character.state_hash(), character.time_scale().to_bits(), character.spare_time).hash(&mut hasher);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anim_core::{Channels, PoseKind, Skeleton, find_name};
 use slotmap::SecondaryMap;
-use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Node;
 use super::advance::{Looking, Waiting, Walk};
 use crate::handle::NodeKey;
+use crate::state_hasher::StateHasher;
 use crate::{AnyHandle, Controller, Graph, GraphError, Handle};
 
 impl Graph {
@@ -108,14 +108,14 @@ impl Graph {
     pub fn state_hash(&self) -> u64 {
         let serial = |&key: &NodeKey| self.nodes[key].info.serial;
         let of_node = |node: &Node| {
-            let mut hasher = Xxh3Default::new();
+            let mut hasher = StateHasher::default();
             (node.info.serial, node.info.reports_updates, node.info.sync).hash(&mut hasher);
             hasher.write(node.controller.kind().as_bytes());
             node.inputs.iter().map(serial).chain([0]).for_each(|input| hasher.write_u32(input));
             node.controller.hash_state(&mut hasher);
             hasher.finish()
         };
-        let mut hasher = Xxh3Default::new();
+        let mut hasher = StateHasher::default();
         // A sum, because the arena's order is not part of the state.
         hasher.write_u64(self.nodes.values().map(of_node).fold(0, u64::wrapping_add));
         self.outputs.iter().map(serial).chain([0]).for_each(|output| hasher.write_u32(output));

@@ -5,12 +5,12 @@ use std::mem;
 use std::sync::Arc;
 
 use anim_core::{PoseKind, Skeleton};
-use xxhash_rust::xxh3::Xxh3Default;
 
 use super::node::{Edges, Node, NodeInfo};
 use crate::controller::PERMIT;
 use crate::controllers::AnyController;
 use crate::handle::{NodeKey, Stamp};
+use crate::state_hasher::StateHasher;
 use crate::{AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Unwired, WiringError};
 
 impl Graph {
@@ -231,7 +231,7 @@ impl Graph {
 
     pub(super) fn outputs_changed(&mut self) {
         self.running.forget();
-        let mut hasher = Xxh3Default::new();
+        let mut hasher = StateHasher::default();
         self.skins().for_each(|skin| skin.id().hash(&mut hasher));
         let skins_key = if self.skins().next().is_some() { hasher.finish() } else { 0 };
         (self.skins_key, self.is_clean) = (skins_key, false);

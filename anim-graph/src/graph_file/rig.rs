@@ -10,6 +10,7 @@ use super::clips::first_frame;
 use super::source::{Name, Result, Source, Written};
 use super::syntax::{self, Number};
 use crate::Target;
+use anim_core::Compose;
 
 /// The model, with the assets that the file adds to it.
 pub(super) struct Rig<'a> {
@@ -79,7 +80,7 @@ impl<'a> Rig<'a> {
             let (sine, cosine) = libm::sincosf(degrees.dot(axis).to_radians() / 2.0);
             Quat::from_vec4((axis * sine).extend(cosine))
         };
-        let rotation = turn(Vec3::Z) * turn(Vec3::Y) * turn(Vec3::X);
+        let rotation = turn(Vec3::Z).after(turn(Vec3::Y)).after(turn(Vec3::X));
         let offset = Transform { translation, rotation, ..Transform::IDENTITY };
         self.source.check(place, Socket::new(joint, base).and_then(|socket| socket.then(offset)))
     }

@@ -73,7 +73,9 @@ fn placement(info: &TextureInfo) -> Result<(usize, Affine2)> {
     }
     // The angle is counter-clockwise as seen on the image, whose second axis points down.
     let scale = moved.scale.map_or(Vec2::ONE, Vec2::from);
-    let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation, moved.offset.into());
+    let (sin, cos) = libm::sincosf(-moved.rotation);
+    let transform =
+        Affine2::from_cols(Vec2::new(cos, sin) * scale.x, Vec2::new(-sin, cos) * scale.y, moved.offset.into());
     if transform.is_finite() { Ok((uv_set, transform)) } else { Err(invalid("its transform is not finite")) }
 }
 
