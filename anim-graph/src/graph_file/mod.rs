@@ -70,6 +70,11 @@ impl GraphFile {
         named("clip", name, &self.clips)
     }
 
+    /// All of the file's `clips`, each with the name that the file gives it.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, &Arc<Clip>)> {
+        self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
+    }
+
     /// Becomes the graph that `text` describes, or stays as it was. Running characters follow when they are
     /// [updated](Self::update).
     ///

@@ -10,6 +10,13 @@ use anim_core::{Clip, ClipSet, IntoTicks, NameError, Playback, Ticks, TimeError}
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Request(pub(super) u32);
 
+impl Request {
+    /// Its place among its controller's requests, from 1, for code that cannot hold a `Request`.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+}
+
 /// A clip, or the name of one.
 pub trait ClipChoice {
     /// The clip that this stands for, looking among `clips` if it is a name.

@@ -1,0 +1,162 @@
+//! Where a character is in the world, how it moves there, and what its IK reaches for.
+
+use std::ffi::c_char;
+
+use anim_graph::glam::Vec3;
+use anim_graph::*;
+
+use crate::crowd::{AnimCharacter, AnimCrowd, Member, Stage, call_on};
+use crate::status::{AnimStatus, Result};
+use crate::values::{AnimMatrix, AnimTransform, AnimVec3};
+
+/// A controller that has to know where its character is.
+#[derive(Clone, Copy)]
+pub(crate) enum Solver {
+    TwoBone(Handle<TwoBoneController>),
+    LookAt(Handle<LookAtController>),
+    Chain(Handle<ChainController>),
+    Feet(Handle<FeetController>),
+}
+
+impl Solver {
+    pub(crate) fn of(graph: &Graph, handle: AnyHandle) -> Option<Self> {
+        let found = graph.downcast(handle).map(Self::TwoBone).or_else(|_| graph.downcast(handle).map(Self::LookAt));
+        let found = found.or_else(|_| graph.downcast(handle).map(Self::Chain));
+        found.or_else(|_| graph.downcast(handle).map(Self::Feet)).ok()
+    }
+
+    fn set_world(self, graph: &mut Graph, world: JointMatrix) -> std::result::Result<(), GraphError> {
+        match self {
+            Self::TwoBone(handle) => graph[handle].set_world(world),
+            Self::LookAt(handle) => graph[handle].set_world(world),
+            Self::Chain(handle) => graph[handle].set_world(world),
+            Self::Feet(handle) => graph[handle].set_world(world),
+        }
+    }
+}
+
+fn place(member: &mut Member, graph: &mut Graph, world: JointMatrix) -> Result {
+    world.inverse().ok_or(GraphError::FlatWorld)?;
+    member.blueprint.solvers.iter().try_for_each(|solver| solver.set_world(graph, world))?;
+    member.world = world;
+    Ok(())
+}
+
+unsafe fn aim(crowd: AnimCrowd, character: AnimCharacter, node: *const c_char, target: Option<Target>) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let (node, (_, graph)) = (text!(node), cast.get_mut(character)?);
+        Ok(match Solver::of(graph, graph.find_any(node)?) {
+            Some(Solver::TwoBone(handle)) => graph[handle].set_target(target),
+            Some(Solver::LookAt(handle)) => graph[handle].set_target(target),
+            Some(Solver::Chain(handle)) => graph[handle].set_target(target),
+            _ => return Err(AnimStatus::BadArgument.because(format_args!("node `{node}` takes no target"))),
+        }?)
+    })
+}
+
+unsafe fn stand(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    node: *const c_char,
+    foot: usize,
+    ground: Option<Ground>,
+) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let (_, graph) = cast.get_mut(character)?;
+        let feet = graph.find::<FeetController>(text!(node))?;
+        Ok(graph[feet].set_ground(foot, ground)?)
+    })
+}
+
+/// Places a character, for rays, IK and results in world space. Its palette stays in model space.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_set_world(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    world: *const AnimMatrix,
+) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let (member, graph) = cast.get_mut(character)?;
+        place(member, graph, JointMatrix(input!(world, 1)[0].rows))
+    })
+}
+
+/// Where a character is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_world(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    world: *mut AnimMatrix,
+) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| Ok(_ = output!(world).write(cast.member(character)?.world.into())))
+}
+
+/// How a character moved in the last step, in its own space as it stood before. Its scale is 1. A graph file's
+/// `root_motion` says which clips count; without that, there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_root_motion(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    motion: *mut AnimTransform,
+) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let moved = cast.get(character)?.1.root_motion();
+        let moved = Transform { translation: moved.translation(), rotation: moved.rotation(), scale: Vec3::ONE };
+        Ok(_ = output!(motion).write(moved.into()))
+    })
+}
+
+/// Moves a character's world matrix by the last step's root motion, for a game with no physics to ask first.
+#[unsafe(no_mangle)]
+pub extern "C" fn anim_character_follow_root_motion(crowd: AnimCrowd, character: AnimCharacter) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let (member, graph) = cast.get_mut(character)?;
+        let world = member.world * graph.root_motion().to_matrix();
+        place(member, graph, world)
+    })
+}
+
+/// Gives the `TwoBone`, `LookAt` or `Chain` node with this name a point in the world to reach for or look at.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_set_target(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    node: *const c_char,
+    point: AnimVec3,
+) -> AnimStatus {
+    unsafe { aim(crowd, character, node, Some(Target::world(point.into()))) }
+}
+
+/// Takes a node's target away, so that it leaves the pose alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_clear_target(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    node: *const c_char,
+) -> AnimStatus {
+    unsafe { aim(crowd, character, node, None) }
+}
+
+/// Tells the `Feet` node with this name of the plane beneath one foot, in the world. Feet are in the order of its legs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_set_ground(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    node: *const c_char,
+    foot: usize,
+    point: AnimVec3,
+    normal: AnimVec3,
+) -> AnimStatus {
+    unsafe { stand(crowd, character, node, foot, Some(Ground { point: point.into(), normal: normal.into() })) }
+}
+
+/// Says that a foot has nothing beneath it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_clear_ground(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    node: *const c_char,
+    foot: usize,
+) -> AnimStatus {
+    unsafe { stand(crowd, character, node, foot, None) }
+}
