@@ -34,6 +34,8 @@
 //! assert_eq!(palettes.upload(&mut crowd)?.characters, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With the `rayon` feature, which is on by default, crowds are evaluated and uploaded on rayon's threads.
 
 mod compute;
 mod context;
