@@ -65,8 +65,7 @@ pub unsafe extern "C" fn anim_character_state(
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, labels, .. }| {
         let (_, graph) = cast.get(character)?;
-        output!(state).write(labels.of(graph[graph.find::<StateMachineController>(text!(node))?].state()));
-        Ok(())
+        output!(state).give(labels.of(graph[graph.find::<StateMachineController>(text!(node))?].state()))
     })
 }
 
@@ -79,5 +78,5 @@ pub extern "C" fn anim_character_set_time_scale(crowd: AnimCrowd, character: Ani
 /// Moves one character's time on and reports no events, such as to put a new one out of step with the others.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_character_skip(crowd: AnimCrowd, character: AnimCharacter, seconds: f64) -> AnimStatus {
-    call_on(crowd, |Stage { cast, .. }| Ok(_ = cast.get_mut(character)?.1.advance(seconds)?))
+    call_on(crowd, |Stage { cast, .. }| Ok(cast.get_mut(character)?.1.advance(seconds).map(drop)?))
 }

@@ -126,7 +126,7 @@ pub(crate) fn call_on(crowd: AnimCrowd, body: impl FnOnce(&mut Stage) -> Result)
 /// Makes an empty crowd.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_crowd_new(crowd: *mut AnimCrowd) -> AnimStatus {
-    call(|| Ok(_ = output!(crowd).write(CROWDS.insert(Mutex::default()))))
+    call(|| output!(crowd).give(CROWDS.insert(Mutex::default())))
 }
 
 /// Chooses the threads that a large crowd's work is shared out to. With 1, it stays on the caller's. With more, the crowd
@@ -158,8 +158,8 @@ pub unsafe extern "C" fn anim_crowd_spawn(
         let (id, handle) = (cast.crowd.spawn(blueprint.graph.clone()), new_handle());
         cast.members
             .insert(handle, Member { id, place: cast.crowd.place(id)?, blueprint, world: JointMatrix::IDENTITY });
-        cast.handles.insert(id, *character.write(handle));
-        Ok(())
+        cast.handles.insert(id, handle);
+        character.give(handle)
     })
 }
 
@@ -189,5 +189,5 @@ pub extern "C" fn anim_crowd_advance(crowd: AnimCrowd, seconds: f64) -> AnimStat
 /// A hash of all that decides the crowd's poses and events. Machines that made the same calls get the same hash.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_crowd_state_hash(crowd: AnimCrowd, hash: *mut u64) -> AnimStatus {
-    call_on(crowd, |Stage { cast, .. }| Ok(_ = output!(hash).write(cast.crowd.state_hash())))
+    call_on(crowd, |Stage { cast, .. }| output!(hash).give(cast.crowd.state_hash()))
 }

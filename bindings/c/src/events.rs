@@ -122,12 +122,11 @@ pub unsafe extern "C" fn anim_crowd_event_number(
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
         let key = text!(key);
-        output!(number).write(match *datum(cast, event, key)? {
+        output!(number).give(match *datum(cast, event, key)? {
             Datum::Number(number) => number,
             Datum::Flag(flag) => flag.into(),
             Datum::Text(_) => return Err(AnimStatus::BadArgument.because(format_args!("`{key}` is text"))),
-        });
-        Ok(())
+        })
     })
 }
 
@@ -144,6 +143,6 @@ pub unsafe extern "C" fn anim_crowd_event_text(
         let Datum::Text(found) = datum(cast, event, key)? else {
             return Err(AnimStatus::BadArgument.because(format_args!("`{key}` is not text")));
         };
-        Ok(_ = output!(text).write(labels.of(found)))
+        output!(text).give(labels.of(found))
     })
 }

@@ -70,8 +70,7 @@ pub unsafe extern "C" fn anim_graph_from_model(model: AnimModel, graph: *mut Ani
         let (loaded, mut made) = (MODELS.get(model)?, Graph::new());
         let fader = made.add(FadeController::new(loaded.model.clip_set()))?;
         made.mark_output(fader)?;
-        output!(graph).write(Blueprint::register(loaded, made, FxHashMap::default())?);
-        Ok(())
+        output!(graph).give(Blueprint::register(loaded, made, FxHashMap::default())?)
     })
 }
 
@@ -81,15 +80,14 @@ pub unsafe extern "C" fn anim_graph_load(model: AnimModel, path: *const c_char, 
     call(|| {
         let (loaded, path, graph) = (MODELS.get(model)?, text!(path), output!(graph));
         let unreadable = |error| AnimStatus::BadFile.because(format_args!("{path}: cannot read the file: {error}"));
-        graph.write(Blueprint::parse(loaded, &read(path).map_err(unreadable)?, &format!("{path}: "))?);
-        Ok(())
+        graph.give(Blueprint::parse(loaded, &read(path).map_err(unreadable)?, &format!("{path}: "))?)
     })
 }
 
 /// `anim_graph_load`, from the file's text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_graph_parse(model: AnimModel, text: *const c_char, graph: *mut AnimGraph) -> AnimStatus {
-    call(|| Ok(_ = output!(graph).write(Blueprint::parse(MODELS.get(model)?, text!(text), "")?)))
+    call(|| output!(graph).give(Blueprint::parse(MODELS.get(model)?, text!(text), "")?))
 }
 
 /// Frees a graph. Its characters go on.

@@ -29,7 +29,7 @@ macro_rules! input {
 /// Room for one value, or for several.
 macro_rules! output {
     ($pointer:expr) => {
-        &mut output!($pointer, 1)[0]
+        $crate::memory::Out(&mut output!($pointer, 1)[0])
     };
     ($pointer:expr, $count:expr) => {
         unsafe { $crate::memory::outputs($pointer, $count, stringify!($pointer)) }?
@@ -86,18 +86,30 @@ pub(crate) unsafe fn outputs<'a, T>(pointer: *mut T, count: usize, name: &str) -
     check(pointer, count, name).map(|()| unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) })
 }
 
+/// The caller's memory for one value.
+pub(crate) struct Out<'a, T>(pub(crate) &'a mut MaybeUninit<T>);
+
+impl<T> Out<'_, T> {
+    /// Ends a call with its result.
+    #[inline]
+    pub(crate) fn give(self, value: T) -> Result {
+        self.0.write(value);
+        Ok(())
+    }
+}
+
 /// The caller's memory for a list, with where to say how long the list is.
 pub(crate) struct Buffer<'a, T> {
     pub(crate) name: &'static str,
     pub(crate) room: &'a mut [MaybeUninit<T>],
-    pub(crate) count: &'a mut MaybeUninit<usize>,
+    pub(crate) count: Out<'a, usize>,
 }
 
 impl<'a, T> Buffer<'a, T> {
     /// Room for exactly `needed` values. The caller is told that number even if there is no such room.
     pub(crate) fn reserve(self, needed: usize) -> Result<&'a mut [MaybeUninit<T>]> {
         let (name, capacity) = (self.name, self.room.len());
-        self.count.write(needed);
+        self.count.give(needed)?;
         self.room.get_mut(..needed).ok_or_else(|| {
             AnimStatus::ShortBuffer.because(format_args!("`{name}` has room for {capacity}, but needs it for {needed}"))
         })

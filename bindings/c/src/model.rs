@@ -111,7 +111,7 @@ pub struct AnimClipInfo {
 /// Reads a glTF, GLB, FBX, COLLADA, BVH, MD3 or .anim file, and bakes its clips.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_model_load(path: *const c_char, model: *mut AnimModel) -> AnimStatus {
-    call(|| Ok(_ = output!(model).write(Loaded::register(anim_io::load(text!(path)))?)))
+    call(|| output!(model).give(Loaded::register(anim_io::load(text!(path)))?))
 }
 
 /// `anim_model_load`, with options.
@@ -124,8 +124,7 @@ pub unsafe extern "C" fn anim_model_load_with(
     call(|| {
         let (options, model) = (input!(options), output!(model));
         // SAFETY: its pointers are the caller's too.
-        model.write(Loaded::register(unsafe { options.loader() }?.load(text!(path)))?);
-        Ok(())
+        model.give(Loaded::register(unsafe { options.loader() }?.load(text!(path)))?)
     })
 }
 
@@ -140,15 +139,14 @@ pub unsafe extern "C" fn anim_model_load_bytes(
     call(|| {
         let (bytes, options, model) = (bytes.cast::<u8>(), input!(options), output!(model));
         // SAFETY: its pointers are the caller's too.
-        model.write(Loaded::register(unsafe { options.loader() }?.load_bytes(input!(bytes, size)))?);
-        Ok(())
+        model.give(Loaded::register(unsafe { options.loader() }?.load_bytes(input!(bytes, size)))?)
     })
 }
 
 /// Makes the built-in figure, whose clips are Idle, Walk, Run, Wave, Jump, Aim and Attack.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_model_mannequin(model: *mut AnimModel) -> AnimStatus {
-    call(|| Ok(_ = output!(model).write(Loaded::register(Ok(anim_graph::mannequin()))?)))
+    call(|| output!(model).give(Loaded::register(Ok(anim_graph::mannequin()))?))
 }
 
 /// Frees a model and the strings that it gave out. Graphs and characters keep what they need of it.
@@ -162,7 +160,7 @@ pub extern "C" fn anim_model_free(model: AnimModel) -> AnimStatus {
 pub unsafe extern "C" fn anim_model_info(model: AnimModel, info: *mut AnimModelInfo) -> AnimStatus {
     call(|| {
         let Loaded { model, palette_len, .. } = &*MODELS.get(model)?;
-        output!(info).write(AnimModelInfo {
+        output!(info).give(AnimModelInfo {
             joint_count: model.skeleton().joints().len(),
             curve_count: model.skeleton().curves().len(),
             clip_count: model.clips().len(),
@@ -170,15 +168,14 @@ pub unsafe extern "C" fn anim_model_info(model: AnimModel, info: *mut AnimModelI
             warning_count: model.warnings().len(),
             palette_length: *palette_len,
             rest_bounds: model.rest_bounds().into(),
-        });
-        Ok(())
+        })
     })
 }
 
 /// The number of the only joint with this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_model_find_joint(model: AnimModel, name: *const c_char, joint: *mut u32) -> AnimStatus {
-    call(|| Ok(_ = output!(joint).write(MODELS.get(model)?.model.joint(text!(name))?.index() as u32)))
+    call(|| output!(joint).give(MODELS.get(model)?.model.joint(text!(name))?.index() as u32))
 }
 
 /// Describes a joint.
@@ -188,13 +185,12 @@ pub unsafe extern "C" fn anim_model_joint(model: AnimModel, joint: usize, info: 
         let loaded = MODELS.get(model)?;
         let skeleton = loaded.model.skeleton();
         let joint = nth(skeleton.joints(), joint, "joint")?;
-        output!(info).write(AnimJointInfo {
+        output!(info).give(AnimJointInfo {
             name: loaded.label(skeleton.joint_name(joint))?,
             parent: skeleton.parent(joint).map_or(-1, |parent| parent.index() as i32),
             source: skeleton.source(joint),
             rest: skeleton.rest().local(joint).into(),
-        });
-        Ok(())
+        })
     })
 }
 
@@ -204,8 +200,7 @@ pub unsafe extern "C" fn anim_model_clip(model: AnimModel, clip: usize, info: *m
     call(|| {
         let loaded = MODELS.get(model)?;
         let clip = nth(loaded.model.clips().iter(), clip, "clip")?;
-        output!(info).write(AnimClipInfo { name: loaded.label(clip.name())?, seconds: clip.duration().seconds() });
-        Ok(())
+        output!(info).give(AnimClipInfo { name: loaded.label(clip.name())?, seconds: clip.duration().seconds() })
     })
 }
 
@@ -215,8 +210,7 @@ pub unsafe extern "C" fn anim_model_curve(model: AnimModel, curve: usize, name: 
     call(|| {
         let loaded = MODELS.get(model)?;
         let skeleton = loaded.model.skeleton();
-        output!(name).write(loaded.label(skeleton.curve_name(nth(skeleton.curves(), curve, "curve")?))?);
-        Ok(())
+        output!(name).give(loaded.label(skeleton.curve_name(nth(skeleton.curves(), curve, "curve")?))?)
     })
 }
 
@@ -225,7 +219,6 @@ pub unsafe extern "C" fn anim_model_curve(model: AnimModel, curve: usize, name: 
 pub unsafe extern "C" fn anim_model_warning(model: AnimModel, warning: usize, text: *mut *const c_char) -> AnimStatus {
     call(|| {
         let loaded = MODELS.get(model)?;
-        output!(text).write(loaded.label(nth(loaded.model.warnings().iter(), warning, "warning")?)?);
-        Ok(())
+        output!(text).give(loaded.label(nth(loaded.model.warnings().iter(), warning, "warning")?)?)
     })
 }

@@ -77,7 +77,7 @@ pub unsafe extern "C" fn anim_character_set_world(
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
         let (member, graph) = cast.get_mut(character)?;
-        place(member, graph, JointMatrix(input!(world, 1)[0].rows))
+        place(member, graph, JointMatrix(input!(world).rows))
     })
 }
 
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn anim_character_world(
     character: AnimCharacter,
     world: *mut AnimMatrix,
 ) -> AnimStatus {
-    call_on(crowd, |Stage { cast, .. }| Ok(_ = output!(world).write(cast.member(character)?.world.into())))
+    call_on(crowd, |Stage { cast, .. }| output!(world).give(cast.member(character)?.world.into()))
 }
 
 /// How a character moved in the last step, in its own space as it stood before. Its scale is 1. A graph file's
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn anim_character_root_motion(
     call_on(crowd, |Stage { cast, .. }| {
         let moved = cast.get(character)?.1.root_motion();
         let moved = Transform { translation: moved.translation(), rotation: moved.rotation(), scale: Vec3::ONE };
-        Ok(_ = output!(motion).write(moved.into()))
+        output!(motion).give(moved.into())
     })
 }
 

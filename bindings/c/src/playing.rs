@@ -109,7 +109,7 @@ pub unsafe extern "C" fn anim_character_play(
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
         let (fader, clip) = find(cast, character, None, text!(clip))?;
-        Ok(_ = fader.play(&clip)?)
+        Ok(fader.play(&clip).map(drop)?)
     })
 }
 
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn anim_character_fade(
 /// A fade that leaves everything to the clip's own settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_fade_defaults(fade: *mut AnimFade) -> AnimStatus {
-    call(|| Ok(_ = output!(fade).write(AnimFade::DEFAULT)))
+    call(|| output!(fade).give(AnimFade::DEFAULT))
 }
 
 /// `anim_character_fade`, with options. One event follows with the number `request`: completed or interrupted.
@@ -144,7 +144,6 @@ pub unsafe extern "C" fn anim_character_fade_with(
         let (clip, fade, request) = (text!(clip), input!(fade), output!(request));
         let node = if fade.node.is_null() { None } else { Some(text!(fade.node)) };
         let (fader, clip) = find(cast, character, node, clip)?;
-        request.write(fader.fade_with(&clip, fade.options()?)?.number());
-        Ok(())
+        request.give(fader.fade_with(&clip, fade.options()?)?.number())
     })
 }

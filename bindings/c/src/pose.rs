@@ -83,6 +83,6 @@ pub unsafe extern "C" fn anim_character_bounds(
         if all.is_empty() {
             all = evaluator.joint_bounds(graph, output)?;
         }
-        Ok(_ = output!(bounds).write(all.transformed(&member.world).into()))
+        output!(bounds).give(all.transformed(&member.world).into())
     })
 }

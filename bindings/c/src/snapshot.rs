@@ -18,8 +18,7 @@ pub unsafe extern "C" fn anim_snapshot_new(crowd: AnimCrowd, snapshot: *mut Anim
     call_on(crowd, |Stage { cast, .. }| {
         let (snapshot, mut saved) = (output!(snapshot), Cast::default());
         saved.copy(cast);
-        snapshot.write(SNAPSHOTS.insert(Mutex::new(saved)));
-        Ok(())
+        snapshot.give(SNAPSHOTS.insert(Mutex::new(saved)))
     })
 }
 
