@@ -6,7 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, load_all, quad, splat, starts, store, store_all, transpose_quads, unrolled};
+use super::lanes::{Floats, load_all, splat, store, store_all, transpose_quads, unrolled};
+use super::scatter::Scatter;
 use super::walk::Walk;
 use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::transform::matrix_rows;
@@ -55,13 +56,14 @@ pub(super) fn palettes<S: Simd>(
         let changed = poses.iter().map(blocks).max().unwrap_or(0);
         &walk.blocks[..walk.blocks.partition_point(|&block| usize::from(block) < changed)]
     };
-    let rotations = transpose(simd, lanes.map(|pose| &*pose.rotations), &walk.blocks, &mut scratch.rotations);
+    let rotations = transpose(simd, &lanes, |pose| &pose.rotations, &walk.blocks, &mut scratch.rotations);
     let blocks = changed(|pose| &pose.translations);
-    let translations = transpose(simd, lanes.map(|pose| &*pose.translations), blocks, &mut scratch.translations);
-    let scales = transpose(simd, lanes.map(|pose| &*pose.scales), changed(|pose| &pose.scales), &mut scratch.scales);
+    let translations = transpose(simd, &lanes, |pose| &pose.translations, blocks, &mut scratch.translations);
+    let scales = transpose(simd, &lanes, |pose| &pose.scales, changed(|pose| &pose.scales), &mut scratch.scales);
 
     let (kept, inverse_binds) = (&mut scratch.kept[..], skin.inverse_binds());
     let (rest_translations, rest_scales) = (&*rest.translations, &*rest.scales);
+    let scatter = Scatter::new(simd);
     let mut model: Matrices<S> = [[splat(simd, 0.0); 4]; 3];
     for step in &walk.descent {
         if let Some(parent) = step.recall {
@@ -82,13 +84,8 @@ pub(super) fn palettes<S: Simd>(
         }
         let Some(JointMatrix(bind)) = inverse_binds.get(usize::from(step.slot)) else { continue };
         let bind = unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
-        let rows = unrolled!(row in [0, 1, 2] => transpose_quads(simd, row_times::<S>(model[row], bind)));
-        let out = &mut out[usize::from(step.slot)..];
-        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => if lane < Floats::<S>::LEN {
-            for (out, row) in out[out_starts[lane]].0.iter_mut().zip(&rows) {
-                out.copy_from_slice(quad::<S>(row, lane));
-            }
-        });
+        let rows = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], bind));
+        scatter.matrices(simd, rows, &mut out[usize::from(step.slot)..], &out_starts);
     }
     out_starts[..poses.len()].iter().for_each(|&start| walk.finish(&mut out[start..]));
 }
@@ -115,29 +112,25 @@ fn own_or_rest<S: Simd>(simd: S, own: Option<&[Plane; 3]>, rest: &[[Plane; 3]], 
 #[inline(always)]
 fn transpose<'a, S: Simd, const N: usize>(
     simd: S,
-    poses: [&[[Plane; N]]; LANES],
+    poses: &[&Pose; LANES],
+    property: impl Fn(&Pose) -> &Planes<N>,
     blocks: &[u16],
     out: &'a mut [[Plane; N]],
 ) -> &'a [[Plane; N]] {
     let width = Floats::<S>::LEN;
     let out = &mut out[..LANES * blocks.len()];
     for (&block, out) in blocks.iter().zip(out.as_chunks_mut::<LANES>().0) {
-        let mut sources = [&poses[0][usize::from(block)]; LANES];
-        (1..width).for_each(|pose| sources[pose] = &poses[pose][usize::from(block)]);
-        for component in 0..N {
-            for lane in starts::<S>() {
-                let mut vectors = [splat(simd, 0.0); LANES];
-                for pose in 0..width {
-                    vectors[pose] = load(simd, &sources[pose][component].0, lane);
-                }
-                for _ in 0..width.ilog2() {
-                    let before = vectors;
-                    for pair in 0..width / 2 {
-                        (vectors[2 * pair], vectors[2 * pair + 1]) = before[pair].interleave(before[pair + width / 2]);
-                    }
-                }
-                for joint in 0..width {
-                    store::<S>(vectors[joint], &mut out[lane + joint][component], 0);
+        let block = usize::from(block);
+        let mut sources = [&property(poses[0])[block]; LANES];
+        (1..width).for_each(|pose| sources[pose] = &property(poses[pose])[block]);
+        for (quad, out) in out.as_chunks_mut::<4>().0.iter_mut().enumerate().take(poses[0].joints_from(block).div_ceil(4)) {
+            for component in 0..N {
+                let vectors = unrolled!(first in [0, 1, 2, 3] => {
+                    let quads = unrolled!(i in [0, 1, 2, 3] => sources[first + 4 * i][component].0.as_chunks::<4>().0[quad]);
+                    Floats::<S>::from_slice(simd, &quads.as_flattened()[..width])
+                });
+                for (out, vector) in out.iter_mut().zip(transpose_quads(simd, vectors)) {
+                    store::<S>(vector, &mut out[component], 0);
                 }
             }
         }

@@ -65,7 +65,7 @@ pub(super) fn store_all<S: Simd, const N: usize>(vectors: [Floats<S>; N], planes
 
 /// Rearranges each group of four lanes. With constant `lanes`, this compiles to one shuffle.
 #[inline(always)]
-fn swizzle<S: Simd>(simd: S, vector: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
+pub(super) fn swizzle<S: Simd>(simd: S, vector: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
     let bytes: [u8; 16] =
         bytemuck::cast(unrolled!(i in [0, 1, 2, 3] => (lanes[i] * 0x0404_0404 + 0x0302_0100).to_le()));
     let table: [u8; 64] = bytemuck::cast([bytes; 4]);
@@ -94,12 +94,6 @@ pub(super) fn transpose_quads<S: Simd>(simd: S, [a, b, c, d]: [Floats<S>; 4]) ->
     let low = [pick(simd, ab_low, cd_low, even), pick(simd, ab_low, cd_low, odd)];
     let high = [pick(simd, ab_high, cd_high, even), pick(simd, ab_high, cd_high, odd)];
     [low[0], low[1], high[0], high[1]]
-}
-
-/// What [`transpose_quads`] made of one lane.
-#[inline(always)]
-pub(super) fn quad<S: Simd>(transposed: &[Floats<S>; 4], lane: usize) -> &[f32] {
-    &transposed[lane % 4].as_slice()[lane / 4 * 4..][..4]
 }
 
 /// Four planes with every 4×4 tile transposed, so that each lane's four numbers are together.

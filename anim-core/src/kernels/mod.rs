@@ -6,6 +6,7 @@ mod packets;
 mod palette;
 mod quat;
 mod sample;
+mod scatter;
 mod skinning;
 mod walk;
 

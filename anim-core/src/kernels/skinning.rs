@@ -3,8 +3,9 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
-use super::lanes::{Floats, load, load_all, quad, splat, starts, transpose_quads, unrolled};
+use super::lanes::{Floats, load, load_all, splat, starts, unrolled};
 use super::packets::Packets;
+use super::scatter::Scatter;
 use crate::JointMatrix;
 
 /// A vertex after morphing and skinning, in model space.
@@ -27,6 +28,7 @@ pub(super) fn skin<S: Simd>(
     morph_weights: &[f32],
     out: &mut [SkinnedVertex],
 ) {
+    let scatter = Scatter::new(simd);
     for packet in &mesh.packets {
         let (slots, weights) = (&mesh.slots[packet.influences.clone()], &mesh.weights[packet.influences.clone()]);
         let (targets, deltas) = (&mesh.targets[packet.morphs.clone()], &mesh.deltas[packet.morphs.clone()]);
@@ -46,16 +48,8 @@ pub(super) fn skin<S: Simd>(
             let ([x, y, z, origin], [px, py, pz, nx, ny, nz]) = (columns, vertex);
             let position = unrolled!(r in [0, 1, 2] => (x[r] * px + y[r] * py) + (z[r] * pz + origin[r]));
             let normal = turn_normal(simd, [x, y, z], [nx, ny, nz]);
-            let fronts = transpose_quads(simd, [position[0], position[1], position[2], normal[0]]);
-            let backs = transpose_quads(simd, [position[2], normal[0], normal[1], normal[2]]);
-            let vertices = &packet.vertices[lane..][..Floats::<S>::LEN];
-            unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => {
-                if let Some(out) = vertices.get(i).and_then(|&vertex| out.get_mut(vertex as usize)) {
-                    let out: &mut [f32; 6] = bytemuck::cast_mut(out);
-                    out[..4].copy_from_slice(quad::<S>(&fronts, i));
-                    out[2..].copy_from_slice(quad::<S>(&backs, i));
-                }
-            });
+            let vertex = unrolled!(i in [0, 1, 2, 3, 4, 5] => [position, normal][i / 3][i % 3]);
+            scatter.vertices(simd, vertex, out, &packet.vertices[lane..][..Floats::<S>::LEN]);
         }
     }
 }
