@@ -3,33 +3,38 @@
 //! A hierarchy is serial for one character but perfectly parallel across them, and the skin's own numbers are the same
 //! in every lane. Even with a transposition on the way in and out, that is half the instructions of one at a time.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load_all, splat, store, store_all, transpose_quads, unrolled};
+use super::lanes::{Floats, load, load_all, splat, starts_within, store, store_all, transpose, unrolled};
 use super::scatter::Scatter;
 use super::walk::Walk;
-use crate::planes::{LANES, Plane, Planes, read_lane};
+use crate::planes::{LANES, Plane, Planes};
 use crate::transform::matrix_rows;
 use crate::{JointMatrix, Pose, PoseKind, Skin};
 
-/// Each holds, for every joint of the walk's blocks, one vector for each component.
+/// The first three hold, for every joint of the walk's blocks, one vector for each component.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     rotations: Vec<[Plane; 4]>,
     translations: Vec<[Plane; 3]>,
     scales: Vec<[Plane; 3]>,
     kept: Vec<[[Plane; 4]; 3]>,
+    /// Somewhere for the lanes that have no character to write to.
+    unwanted: Vec<JointMatrix>,
 }
 
 impl Scratch {
     #[inline]
-    pub(super) fn make_room(&mut self, walk: &Walk) {
-        let joints = LANES * walk.blocks.len();
+    pub(super) fn make_room(&mut self, skin: &Skin) {
+        let joints = LANES * skin.walk.blocks.len();
         super::grow(&mut self.rotations, joints, Default::default);
         super::grow(&mut self.translations, joints, Default::default);
         super::grow(&mut self.scales, joints, Default::default);
-        super::grow(&mut self.kept, walk.depth, || {
+        super::grow(&mut self.unwanted, LANES / 2 * skin.joints().len(), Default::default);
+        super::grow(&mut self.kept, skin.walk.depth, || {
             JointMatrix::IDENTITY.0.map(|row| row.map(|entry| Plane([entry; LANES])))
         });
     }
@@ -37,7 +42,7 @@ impl Scratch {
 
 type Matrices<S> = [[Floats<S>; 4]; 3];
 
-/// There are at most as many `poses` as a vector has lanes. Each one's palette goes to its start in `out`.
+/// The poses fill more than half of a vector's lanes. Each one's palette goes to its start in `out`.
 #[simd]
 pub(super) fn palettes<S: Simd>(
     simd: S,
@@ -47,47 +52,83 @@ pub(super) fn palettes<S: Simd>(
     out: &mut [JointMatrix],
     out_starts: &[usize],
 ) {
-    let (walk, rest) = (&skin.walk, skin.skeleton().rest());
-    // Spare lanes repeat the last character, down to writing its palette again.
-    let lanes: [&Pose; LANES] = std::array::from_fn(|lane| &poses[lane.min(poses.len() - 1)]);
-    let out_starts: [usize; LANES] = std::array::from_fn(|lane| out_starts[lane.min(poses.len() - 1)]);
+    let (walk, len) = (&skin.walk, skin.joints().len());
     let changed = |of: fn(&Pose) -> &Planes<3>| {
         let blocks = |pose: &Pose| if pose.base == PoseKind::Whole { of(pose).changed() } else { usize::MAX };
         let changed = poses.iter().map(blocks).max().unwrap_or(0);
         &walk.blocks[..walk.blocks.partition_point(|&block| usize::from(block) < changed)]
     };
-    let rotations = transpose(simd, &lanes, |pose| &pose.rotations, &walk.blocks, &mut scratch.rotations);
-    let blocks = changed(|pose| &pose.translations);
-    let translations = transpose(simd, &lanes, |pose| &pose.translations, blocks, &mut scratch.translations);
-    let scales = transpose(simd, &lanes, |pose| &pose.scales, changed(|pose| &pose.scales), &mut scratch.scales);
+    let (moved, scaled) = (changed(|pose| &pose.translations), changed(|pose| &pose.scales));
+    let locals = Locals {
+        rotations: gather(simd, poses, |pose| &pose.rotations, &walk.blocks, &mut scratch.rotations),
+        translations: gather(simd, poses, |pose| &pose.translations, moved, &mut scratch.translations),
+        scales: gather(simd, poses, |pose| &pose.scales, scaled, &mut scratch.scales),
+    };
 
-    let (kept, inverse_binds) = (&mut scratch.kept[..], skin.inverse_binds());
-    let (rest_translations, rest_scales) = (&*rest.translations, &*rest.scales);
-    let scatter = Scatter::new(simd);
-    let mut model: Matrices<S> = [[splat(simd, 0.0); 4]; 3];
+    let mut outs = palettes_in(out, out_starts, len);
+    outs[poses.len()..].iter_mut().zip(scratch.unwanted.chunks_exact_mut(len)).for_each(|(out, room)| *out = room);
+    if walk.is_unscaled && scaled.is_empty() {
+        descend::<S, false>(simd, walk, locals, &mut scratch.kept, &mut outs, len);
+    } else {
+        descend::<S, true>(simd, walk, locals, &mut scratch.kept, &mut outs, len);
+    }
+    outs[..poses.len()].iter_mut().for_each(|out| walk.finish(out));
+}
+
+/// A palette for each start, and then empty ones.
+#[inline(always)]
+fn palettes_in<'a>(out: &'a mut [JointMatrix], starts: &[usize], len: usize) -> [&'a mut [JointMatrix]; LANES] {
+    let mut ranges = [const { Range { start: 0, end: 0 } }; LANES];
+    ranges.iter_mut().zip(starts).for_each(|(range, &start)| *range = start..start + len);
+    out.get_disjoint_mut(ranges).expect("the palettes must fit in `out` and not overlap")
+}
+
+/// By lane of the walk. Joints past the end of the last two are at rest.
+struct Locals<'a> {
+    rotations: &'a [[Plane; 4]],
+    translations: &'a [[Plane; 3]],
+    scales: &'a [[Plane; 3]],
+}
+
+#[inline(always)]
+fn descend<S: Simd, const IS_SCALED: bool>(
+    simd: S,
+    walk: &Walk,
+    locals: Locals<'_>,
+    kept: &mut [[[Plane; 4]; 3]],
+    outs: &mut [&mut [JointMatrix]; LANES],
+    len: usize,
+) {
+    // With lengths that the compiler knows to be equal, one check of a slot does for every lane.
+    let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = outs;
+    let mut outs = [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p].into_iter();
+    let mut outs = unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => {
+        &mut outs.next().expect("there is one for each lane")[..if lane < Floats::<S>::LEN { len } else { 0 }]
+    });
+    let (scatter, one) = (Scatter::new(simd), splat(simd, 1.0));
+    let mut model: Matrices<S> = [[one; 4]; 3];
     for step in &walk.descent {
         if let Some(parent) = step.recall {
             model = unrolled!(row in [0, 1, 2] => load_all(simd, &kept[usize::from(parent)][row], 0));
         }
         let lane = usize::from(step.lane);
-        let translation = own_or_rest(simd, translations.get(lane), rest_translations, step.joint.index());
-        let (one, rotation) = (splat(simd, 1.0), load_all(simd, &rotations[lane], 0));
-        let local = match scales.get(lane) {
-            None if walk.is_unscaled => matrix_rows(one, rotation, translation, [one; 3]),
-            own => matrix_rows(one, rotation, translation, own_or_rest(simd, own, rest_scales, step.joint.index())),
-        };
+        let translation = own_or_rest(simd, locals.translations.get(lane), &step.rest_translation);
+        let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(lane), &step.rest_scale) } else { [one; 3] };
+        let local = matrix_rows(one, load_all(simd, &locals.rotations[lane], 0), translation, scale);
         model = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], local));
         if let Some(own) = step.keep {
             for (planes, row) in kept[usize::from(own)].iter_mut().zip(model) {
                 store_all::<S, 4>(row, planes, 0);
             }
         }
-        let Some(JointMatrix(bind)) = inverse_binds.get(usize::from(step.slot)) else { continue };
-        let bind = unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
-        let rows = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], bind));
-        scatter.matrices(simd, rows, &mut out[usize::from(step.slot)..], &out_starts);
+        if usize::from(step.slot) < len {
+            let JointMatrix(bind) = &step.inverse_bind;
+            let bind =
+                unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
+            let rows = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], bind));
+            scatter.matrices(simd, rows, &mut outs, step.slot.into());
+        }
     }
-    out_starts[..poses.len()].iter().for_each(|&start| walk.finish(&mut out[start..]));
 }
 
 /// One row of a product of affine matrices, summed as [`JointMatrix`] sums it.
@@ -98,21 +139,18 @@ fn row_times<S: Simd>([a, b, c, d]: [Floats<S>; 4], [x, y, z]: Matrices<S>) -> [
 }
 
 #[inline(always)]
-fn own_or_rest<S: Simd>(simd: S, own: Option<&[Plane; 3]>, rest: &[[Plane; 3]], joint: usize) -> [Floats<S>; 3] {
+fn own_or_rest<S: Simd>(simd: S, own: Option<&[Plane; 3]>, rest: &[f32; 3]) -> [Floats<S>; 3] {
     match own {
         Some(planes) => load_all(simd, planes, 0),
-        None => {
-            let rest = read_lane(rest, joint);
-            unrolled!(i in [0, 1, 2] => splat(simd, rest[i]))
-        }
+        None => unrolled!(i in [0, 1, 2] => splat(simd, rest[i])),
     }
 }
 
-/// Turns `blocks` of each pose from a joint in each lane to a pose in each lane.
+/// Turns `blocks` of each pose from a joint in each lane to a pose in each lane. Spare lanes repeat the last pose.
 #[inline(always)]
-fn transpose<'a, S: Simd, const N: usize>(
+fn gather<'a, S: Simd, const N: usize>(
     simd: S,
-    poses: &[&Pose; LANES],
+    poses: &[Pose],
     property: impl Fn(&Pose) -> &Planes<N>,
     blocks: &[u16],
     out: &'a mut [[Plane; N]],
@@ -121,16 +159,17 @@ fn transpose<'a, S: Simd, const N: usize>(
     let out = &mut out[..LANES * blocks.len()];
     for (&block, out) in blocks.iter().zip(out.as_chunks_mut::<LANES>().0) {
         let block = usize::from(block);
-        let mut sources = [&property(poses[0])[block]; LANES];
-        (1..width).for_each(|pose| sources[pose] = &property(poses[pose])[block]);
-        for (quad, out) in out.as_chunks_mut::<4>().0.iter_mut().enumerate().take(poses[0].joints_from(block).div_ceil(4)) {
+        let mut sources = [&property(&poses[poses.len() - 1])[block]; LANES];
+        sources[..width].iter_mut().zip(poses).for_each(|(source, pose)| *source = &property(pose)[block]);
+        for lane in starts_within::<S>(poses[0].joints_from(block)) {
             for component in 0..N {
-                let vectors = unrolled!(first in [0, 1, 2, 3] => {
-                    let quads = unrolled!(i in [0, 1, 2, 3] => sources[first + 4 * i][component].0.as_chunks::<4>().0[quad]);
-                    Floats::<S>::from_slice(simd, &quads.as_flattened()[..width])
-                });
-                for (out, vector) in out.iter_mut().zip(transpose_quads(simd, vectors)) {
-                    store::<S>(vector, &mut out[component], 0);
+                let mut vectors = [splat(simd, 0.0); LANES];
+                for pose in 0..width {
+                    vectors[pose] = load(simd, &sources[pose][component].0, lane);
+                }
+                let vectors = transpose(simd, vectors);
+                for joint in 0..width {
+                    store::<S>(vectors[joint], &mut out[lane + joint][component], 0);
                 }
             }
         }

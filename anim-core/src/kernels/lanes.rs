@@ -96,6 +96,32 @@ pub(super) fn transpose_quads<S: Simd>(simd: S, [a, b, c, d]: [Floats<S>; 4]) ->
     [low[0], low[1], high[0], high[1]]
 }
 
+/// For vectors of so many bytes, the shuffles that take quads of two in turn: from their front halves, and their back.
+pub(super) const fn quad_pairings(bytes: usize) -> [[u8; 64]; 2] {
+    let (mut tables, mut byte) = ([[0; 64]; 2], 0);
+    while byte < 2 * bytes {
+        tables[byte / bytes][byte % bytes] = (byte / 16 % 2 * bytes + byte / 32 * 16 + byte % 16) as u8;
+        byte += 1;
+    }
+    tables
+}
+
+/// Transposes as many of `vectors` as each has lanes: first within quads, which is cheap, and then the quads.
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(simd: S, vectors: [Floats<S>; LANES]) -> [Floats<S>; LANES] {
+    let (quads, tables) = (Floats::<S>::LEN / 4, const { quad_pairings(S::u8s::LEN) });
+    let pairings = unrolled!(half in [0, 1] => S::u8s::from_slice(simd, &tables[half][..S::u8s::LEN]));
+    let mut tiles = unrolled!(tile in [0, 1, 2, 3] => transpose_quads(simd, vectors.as_chunks().0[tile]));
+    for _ in 0..quads.ilog2() {
+        let before = tiles;
+        for (place, tile) in tiles[..quads].iter_mut().enumerate() {
+            let (front, back) = (before[place / 2], before[place / 2 + quads / 2]);
+            *tile = unrolled!(i in [0, 1, 2, 3] => front[i].concat_swizzle_dyn(back[i], pairings[place % 2]));
+        }
+    }
+    unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => tiles[i / 4][i % 4])
+}
+
 /// Four planes with every 4×4 tile transposed, so that each lane's four numbers are together.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]

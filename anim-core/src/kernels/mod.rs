@@ -120,7 +120,7 @@ impl Kernels {
     /// same, and it is fastest for a multiple of [`width`](Self::width) poses.
     ///
     /// # Panics
-    /// If a pose is of another skeleton, or has no start, or its palette does not fit in `out`.
+    /// If a pose is of another skeleton, or has no start, or its palette does not fit in `out` beside the others.
     pub fn palettes(
         self,
         skin: &Skin,
@@ -133,7 +133,7 @@ impl Kernels {
         for (poses, starts) in poses.chunks(self.width()).zip(starts.chunks(self.width())) {
             if 2 * poses.len() > self.width() {
                 poses.iter().for_each(|pose| assert_fits(skin, pose));
-                scratch.bundle.make_room(&skin.walk);
+                scratch.bundle.make_room(skin);
                 dispatch!(self.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts));
             } else {
                 for (pose, &start) in poses.iter().zip(starts) {

@@ -23,7 +23,7 @@ pub(crate) struct Packets {
 pub(super) struct Packet {
     /// Position, then normal.
     pub(super) planes: [Plane; 6],
-    /// Where each lane is in the mesh. The spare lanes of the last packet are past its end.
+    /// Where each lane is in the mesh. The spare lanes of the last packet have the place of its first.
     pub(super) vertices: [u32; LANES],
     pub(super) influences: Range<usize>,
     pub(super) morphs: Range<usize>,
@@ -48,7 +48,7 @@ impl Packets {
             slots.dedup();
             let mut packet = Packet {
                 planes: Default::default(),
-                vertices: [u32::MAX; LANES],
+                vertices: [vertices[0]; LANES],
                 influences: packed.slots.len()..packed.slots.len() + slots.len(),
                 morphs: packed.targets.len()..packed.targets.len(),
             };

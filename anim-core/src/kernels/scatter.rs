@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Floats, swizzle, transpose_quads, unrolled};
+use super::lanes::{Floats, quad_pairings, swizzle, transpose_quads, unrolled};
 use crate::planes::LANES;
 use crate::{JointMatrix, SkinnedVertex};
 
@@ -13,36 +13,32 @@ use crate::{JointMatrix, SkinnedVertex};
 #[derive(Clone, Copy)]
 pub(super) struct Scatter<S: Simd> {
     zero: S::u32s,
-    /// These take quads of two vectors in turn, from their front halves and from their back halves.
     pairings: [S::u8s; 2],
 }
-
-const PAIRINGS: [[u8; 64]; 2] = {
-    let (mut tables, mut byte) = ([[0; 64]; 2], 0);
-    while byte < 128 {
-        tables[byte / 64][byte % 64] = (byte / 16 % 2 * 64 + byte / 32 * 16 + byte % 16) as u8;
-        byte += 1;
-    }
-    tables
-};
 
 impl<S: Simd> Scatter<S> {
     const IS_WIDE: bool = Floats::<S>::LEN == 16;
 
     #[inline(always)]
     pub(super) fn new(simd: S) -> Self {
-        let tables = black_box(&PAIRINGS);
+        let tables = black_box(const { &quad_pairings(S::u8s::LEN) });
         let pairings = unrolled!(half in [0, 1] => S::u8s::from_slice(simd, &tables[half][..S::u8s::LEN]));
         Self { zero: S::u32s::splat(simd, black_box(0)), pairings }
     }
 
-    /// Writes the matrix in each lane of `rows` at that lane's place in `out`.
+    /// Writes the matrix in each lane of `rows` to `slot` of that lane's palette.
     #[inline(always)]
-    pub(super) fn matrices(self, simd: S, rows: [[Floats<S>; 4]; 3], out: &mut [JointMatrix], places: &[usize; LANES]) {
+    pub(super) fn matrices(
+        self,
+        simd: S,
+        rows: [[Floats<S>; 4]; 3],
+        palettes: &mut [&mut [JointMatrix]; LANES],
+        slot: usize,
+    ) {
         let [first, second] = unrolled!(row in [0, 1] => transpose_quads(simd, rows[row]));
         let third = self.quads(simd, rows[2]);
         unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => if lane < Floats::<S>::LEN {
-            let out = out[places[lane]].0.as_flattened_mut();
+            let out = palettes[lane][slot].0.as_flattened_mut();
             if Self::IS_WIDE {
                 // Stores are what limits the kernel, so two rows go in one.
                 let pairs = first[lane % 4].concat_swizzle_dyn(second[lane % 4], self.pairings[lane / 8]);
@@ -55,13 +51,19 @@ impl<S: Simd> Scatter<S> {
         });
     }
 
-    /// Writes the position and normal in each lane at that lane's place, unless that is past the end of `out`.
+    /// Writes the position and normal in each lane at that lane's place. Of lanes with one place, the first wins.
     #[inline(always)]
-    pub(super) fn vertices(self, simd: S, [x, y, z, nx, ny, nz]: [Floats<S>; 6], out: &mut [SkinnedVertex], places: &[u32]) {
+    pub(super) fn vertices(
+        self,
+        simd: S,
+        [x, y, z, nx, ny, nz]: [Floats<S>; 6],
+        out: &mut [SkinnedVertex],
+        places: &[u32],
+    ) {
         let (fronts, backs) = (self.quads(simd, [x, y, z, nx]), self.pairs(simd, ny, nz));
-        unrolled!(lane in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] => {
-            if let Some(out) = places.get(lane).and_then(|&place| out.get_mut(place as usize)) {
-                let out: &mut [f32; 6] = bytemuck::cast_mut(out);
+        unrolled!(lane in [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] => {
+            if let Some(&place) = places.get(lane) {
+                let out: &mut [f32; 6] = bytemuck::cast_mut(&mut out[place as usize]);
                 out[..4].copy_from_slice(quad::<S>(&fronts, lane));
                 out[4..].copy_from_slice(&backs[lane % 4 / 2].as_slice()[lane / 4 * 4 + lane % 2 * 2..][..2]);
             }

@@ -3,10 +3,11 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec3;
 
-use super::lanes::{Floats, load, load_all, splat, starts, unrolled};
+use super::lanes::{Floats, load, load_all, splat, unrolled};
 use super::packets::Packets;
 use super::scatter::Scatter;
 use crate::JointMatrix;
+use crate::planes::LANES;
 
 /// A vertex after morphing and skinning, in model space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -32,7 +33,7 @@ pub(super) fn skin<S: Simd>(
     for packet in &mesh.packets {
         let (slots, weights) = (&mesh.slots[packet.influences.clone()], &mesh.weights[packet.influences.clone()]);
         let (targets, deltas) = (&mesh.targets[packet.morphs.clone()], &mesh.deltas[packet.morphs.clone()]);
-        for lane in starts::<S>() {
+        for lane in (0..LANES).step_by(Floats::<S>::LEN).rev() {
             let mut vertex = load_all(simd, &packet.planes, lane);
             for (&target, deltas) in targets.iter().zip(deltas) {
                 let weight = morph_weights[target as usize];
@@ -41,7 +42,7 @@ pub(super) fn skin<S: Simd>(
                 }
             }
             let mut columns = weighted_columns::<S>(&palette[usize::from(slots[0])], load(simd, &weights[0].0, lane));
-            for (&slot, weight) in slots.iter().zip(weights).skip(1) {
+            for (&slot, weight) in slots[1..].iter().zip(&weights[1..]) {
                 let more = weighted_columns::<S>(&palette[usize::from(slot)], load(simd, &weight.0, lane));
                 columns = unrolled!(c in [0, 1, 2, 3] => unrolled!(r in [0, 1, 2] => columns[c][r] + more[c][r]));
             }

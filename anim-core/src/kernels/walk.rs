@@ -37,7 +37,9 @@ pub(super) struct Turn {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Descent {
-    pub(super) joint: Joint,
+    pub(super) inverse_bind: JointMatrix,
+    pub(super) rest_translation: [f32; 3],
+    pub(super) rest_scale: [f32; 3],
     /// Its place among the lanes of the blocks.
     pub(super) lane: u16,
     pub(super) slot: u16,
@@ -68,14 +70,19 @@ impl Walk {
         let lane = |joint: Joint| {
             LANES * blocks.partition_point(|&block| block < joint.0 / LANES as u16) + joint.index() % LANES
         };
+        let inverse_bind = |slot: u16| inverse_binds.get(usize::from(slot)).copied().unwrap_or_default();
         let turn = |((joint, slot), parent): (Visit, u32)| Turn {
-            inverse_bind: inverse_binds.get(usize::from(slot)).copied().unwrap_or_default(),
+            inverse_bind: inverse_bind(slot),
             quad: (lane(joint) / LANES * 3 * LANES + Tiles::position(joint.index() % LANES)) as u32,
             parent,
             slot,
         };
         let turns = take_turns(skeleton, &visits, children.clone()).into_iter().map(turn).collect();
-        let descent = descend(children, lane);
+        let descent = descend(children, |(joint, slot), recall, keep| {
+            let rest = skeleton.rest().local(joint);
+            let (rest_translation, rest_scale, lane) = (rest.translation.into(), rest.scale.into(), lane(joint) as u16);
+            Descent { inverse_bind: inverse_bind(slot), rest_translation, rest_scale, lane, slot, recall, keep }
+        });
         let depth = descent.iter().filter_map(|step| step.keep).max().map_or(1, |keep| usize::from(keep) + 1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
         Self { blocks, is_unscaled, turns, descent, depth, twins }
@@ -129,7 +136,7 @@ fn take_turns(skeleton: &Skeleton, visits: &[Visit], mut children: Children) -> 
     order
 }
 
-fn descend(mut children: Children, lane: impl Fn(Joint) -> usize) -> Vec<Descent> {
+fn descend(mut children: Children, step: impl Fn(Visit, Option<u16>, Option<u16>) -> Descent) -> Vec<Descent> {
     let mut last_first = |parent| {
         let mut children = children.remove(&parent).unwrap_or_default();
         children.sort_by_key(|&(_, slot)| Reverse(slot));
@@ -143,7 +150,7 @@ fn descend(mut children: Children, lane: impl Fn(Joint) -> usize) -> Vec<Descent
         let recall_of = |index: usize| keep.filter(|_| index + 1 < children.len());
         pending
             .extend(children.iter().enumerate().map(|(index, &child)| (child, keep.unwrap_or(kept), recall_of(index))));
-        steps.push(Descent { joint, lane: lane(joint) as u16, slot, recall, keep });
+        steps.push(step((joint, slot), recall, keep));
     }
     steps
 }
