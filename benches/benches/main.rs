@@ -12,6 +12,7 @@ mod queries;
 mod scenes;
 mod sharing;
 mod values;
+mod variety;
 mod wiring;
 
 use std::time::Duration;
@@ -25,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     let character = Subject::character()?;
     crowds::run(&mut criterion, &character)?;
     detail::run(&mut criterion, &character)?;
+    variety::run(&mut criterion)?;
     playback::run(&mut criterion, &character)?;
     character::run(&mut criterion, &character)?;
     queries::run(&mut criterion, &character)?;
