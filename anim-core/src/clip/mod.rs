@@ -230,6 +230,13 @@ impl Clip {
             + tracks.chain(markers).chain(settings).sum::<usize>()
     }
 
+    /// Asks early for the keys that sampling at `time` reads.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self, time: Ticks) {
+        self.keys.rows.prefetch(time);
+    }
+
     /// The pose of whatever the clip leaves unkeyed.
     #[inline]
     pub(crate) fn base(&self) -> &Pose {

@@ -4,8 +4,8 @@ mod stored;
 
 use glam::{Quat, Vec3};
 
-use crate::Ticks;
 use crate::planes::LANES;
+use crate::{Ticks, prefetch};
 
 /// The bytes from a group's start that the sampler may read. The keys end with enough spare ones.
 pub(crate) const WINDOW: usize = 224;
@@ -203,6 +203,11 @@ impl Rows {
     #[inline(always)]
     pub(crate) fn row(&self, index: usize) -> &[u8] {
         &self.keys[index * self.stride..]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, time: Ticks) {
+        prefetch(self.keys.as_ptr().addr() + self.axis.locate(time).before * self.stride, 2 * self.stride);
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

@@ -3,8 +3,6 @@
 //! A hierarchy is serial for one character but perfectly parallel across them, and the skin's own numbers are the same
 //! in every lane. Even with a transposition on the way in and out, that is half the instructions of one at a time.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -42,7 +40,8 @@ impl Scratch {
 
 type Matrices<S> = [[Floats<S>; 4]; 3];
 
-/// The poses fill more than half of a vector's lanes. Each one's palette goes to its start in `out`.
+/// The poses fill more than half of a vector's lanes. Each one's palette goes to its start in `out`, after the
+/// one before.
 #[simd]
 pub(super) fn palettes<S: Simd>(
     simd: S,
@@ -77,10 +76,13 @@ pub(super) fn palettes<S: Simd>(
 
 /// A palette for each start, and then empty ones.
 #[inline(always)]
-fn palettes_in<'a>(out: &'a mut [JointMatrix], starts: &[usize], len: usize) -> [&'a mut [JointMatrix]; LANES] {
-    let mut ranges = [const { Range { start: 0, end: 0 } }; LANES];
-    ranges.iter_mut().zip(starts).for_each(|(range, &start)| *range = start..start + len);
-    out.get_disjoint_mut(ranges).expect("the palettes must fit in `out` and not overlap")
+fn palettes_in<'a>(mut out: &'a mut [JointMatrix], starts: &[usize], len: usize) -> [&'a mut [JointMatrix]; LANES] {
+    let mut palettes: [&mut [JointMatrix]; LANES] = Default::default();
+    for (palette, &start) in palettes.iter_mut().zip(starts).rev() {
+        let tail = out.split_off_mut(start..).and_then(|tail| tail.get_mut(..len));
+        *palette = tail.expect("every palette must fit in `out`");
+    }
+    palettes
 }
 
 /// By lane of the walk. Joints past the end of the last two are at rest.

@@ -66,6 +66,10 @@ pub(super) fn store_all<S: Simd, const N: usize>(vectors: [Floats<S>; N], planes
 /// Rearranges each group of four lanes. With constant `lanes`, this compiles to one shuffle.
 #[inline(always)]
 pub(super) fn swizzle<S: Simd>(simd: S, vector: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
+    // SSE2 has no shuffle of bytes, and the compiler does not see through what stands in for one.
+    if Floats::<S>::LEN == 4 {
+        return Floats::<S>::from_slice(simd, &unrolled!(i in [0, 1, 2, 3] => vector[lanes[i] as usize]));
+    }
     let bytes: [u8; 16] =
         bytemuck::cast(unrolled!(i in [0, 1, 2, 3] => (lanes[i] * 0x0404_0404 + 0x0302_0100).to_le()));
     let table: [u8; 64] = bytemuck::cast([bytes; 4]);
@@ -75,14 +79,25 @@ pub(super) fn swizzle<S: Simd>(simd: S, vector: Floats<S>, lanes: [u32; 4]) -> F
 /// Fills each group of four lanes with one of them.
 #[inline(always)]
 pub(super) fn spread<S: Simd>(simd: S, vector: Floats<S>, lane: usize) -> Floats<S> {
-    if Floats::<S>::LEN == 4 { splat(simd, vector[lane]) } else { swizzle(simd, vector, [lane as u32; 4]) }
+    swizzle(simd, vector, [lane as u32; 4])
 }
 
 /// Within each group of four lanes, picks two lanes of `a` and then two of `b`. This too is one shuffle.
 #[inline(always)]
 fn pick<S: Simd>(simd: S, a: Floats<S>, b: Floats<S>, lanes: [u32; 4]) -> Floats<S> {
-    let is_front = S::mask32s::from_bitmask(simd, 0x3333);
-    is_front.select(swizzle(simd, a, lanes), swizzle(simd, b, lanes))
+    merge(simd, 0b0011, swizzle(simd, a, lanes), swizzle(simd, b, lanes))
+}
+
+/// Within each group of four lanes, those of `a` whose bit is set in `chosen`, and the others of `b`.
+#[inline(always)]
+pub(super) fn merge<S: Simd>(simd: S, chosen: u64, a: Floats<S>, b: Floats<S>) -> Floats<S> {
+    if Floats::<S>::LEN == 4 {
+        return Floats::<S>::from_slice(
+            simd,
+            &unrolled!(i in [0, 1, 2, 3] => if chosen >> i & 1 == 1 { a[i] } else { b[i] }),
+        );
+    }
+    S::mask32s::from_bitmask(simd, chosen * 0x1111).select(a, b)
 }
 
 /// Transposes each 4×4 tile: lane `n` of the inputs becomes quad `n / 4` of output `n % 4`.

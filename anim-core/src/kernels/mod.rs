@@ -117,10 +117,10 @@ impl Kernels {
     }
 
     /// [`palette`](Self::palette) for each of `poses`, into `out` from the matching one of `starts`. The bits are the
-    /// same, and it is fastest for a multiple of [`width`](Self::width) poses.
+    /// same, and it is fastest for a multiple of [`width`](Self::width) poses whose starts are in order.
     ///
     /// # Panics
-    /// If a pose is of another skeleton, or has no start, or its palette does not fit in `out` beside the others.
+    /// If a pose is of another skeleton, or has no start, or its palette does not fit in `out`.
     pub fn palettes(
         self,
         skin: &Skin,
@@ -131,7 +131,7 @@ impl Kernels {
     ) {
         assert_eq!(poses.len(), starts.len(), "there must be one start for each pose");
         for (poses, starts) in poses.chunks(self.width()).zip(starts.chunks(self.width())) {
-            if 2 * poses.len() > self.width() {
+            if 2 * poses.len() > self.width() && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
                 poses.iter().for_each(|pose| assert_fits(skin, pose));
                 scratch.bundle.make_room(skin);
                 dispatch!(self.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts));

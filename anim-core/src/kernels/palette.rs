@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, Tiles, load, load_all, splat, spread, starts_within, store, unrolled};
+use super::lanes::{Floats, Tiles, load, load_all, merge, splat, spread, starts_within, store, unrolled};
 use super::walk::Walk;
 use crate::planes::{LANES, Plane};
 use crate::transform::matrix_rows;
@@ -87,7 +87,7 @@ impl<S: Simd> Left<S> {
     fn new(simd: S, matrix: &Plane, nothing: Floats<S>) -> Self {
         Self(unrolled!(vector in [0, 1, 2] => {
             let rows = load(simd, &matrix.0, vector.min(Self::VECTORS - 1) * Floats::<S>::LEN);
-            let translation = S::mask32s::from_bitmask(simd, 0x8888).select(rows, nothing);
+            let translation = merge(simd, 0b1000, rows, nothing);
             Rows { axes: unrolled!(i in [0, 1, 2] => spread(simd, rows, i)), translation }
         }))
     }

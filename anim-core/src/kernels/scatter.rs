@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Floats, quad_pairings, swizzle, transpose_quads, unrolled};
+use super::lanes::{Floats, merge, quad_pairings, swizzle, transpose_quads, unrolled};
 use crate::planes::LANES;
 use crate::{JointMatrix, SkinnedVertex};
 
@@ -79,11 +79,10 @@ impl<S: Simd> Scatter<S> {
     /// Within each four lanes, `a` and `b` side by side: of the first two lanes, and of the last two.
     #[inline(always)]
     fn pairs(self, simd: S, a: Floats<S>, b: Floats<S>) -> [Floats<S>; 2] {
-        let is_even = S::mask32s::from_bitmask(simd, 0x5555);
         unrolled!(half in [0, 1] => {
             let lanes = [0, 0, 1, 1];
             let lanes = unrolled!(i in [0, 1, 2, 3] => lanes[i] + 2 * half as u32);
-            self.hide(is_even.select(swizzle(simd, a, lanes), swizzle(simd, b, lanes)))
+            self.hide(merge(simd, 0b0101, swizzle(simd, a, lanes), swizzle(simd, b, lanes)))
         })
     }
 

@@ -129,7 +129,9 @@ proptest! {
             }).collect();
             let slots = skin.joints().len();
             let mut starts: Vec<_> = (0..count).map(|index| index * (slots + 2) + random.0.usize(..=2)).collect();
-            random.0.shuffle(&mut starts);
+            if random.chance(0.2) {
+                random.0.shuffle(&mut starts);
+            }
 
             let blank = vec![JointMatrix([[7.0; 4]; 3]); count * (slots + 2)];
             let mut expected = blank.clone();

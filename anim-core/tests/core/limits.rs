@@ -34,9 +34,10 @@ fn last_height(parent: fn(u32) -> Option<u32>) -> f32 {
 
     let skin = Skin::new(&skeleton, skeleton.joints().map(|joint| (joint, JointMatrix::IDENTITY))).unwrap();
     let (single, poses) = (palette(kernels, &skin, &pose), vec![pose; kernels.width()]);
-    let mut bundled = vec![JointMatrix::IDENTITY; single.len()];
-    kernels.palettes(&skin, &poses, &mut PaletteScratch::default(), &mut bundled, &vec![0; poses.len()]);
-    assert!(single == bundled && sweep.joint_bounds().contains(single[last.index()].translation()));
+    let mut bundled = vec![JointMatrix::IDENTITY; poses.len() * single.len()];
+    let starts: Vec<_> = (0..bundled.len()).step_by(single.len()).collect();
+    kernels.palettes(&skin, &poses, &mut PaletteScratch::default(), &mut bundled, &starts);
+    assert!(single.repeat(poses.len()) == bundled && sweep.joint_bounds().contains(single[last.index()].translation()));
     single[last.index()].translation().y.round()
 }
 

@@ -81,9 +81,9 @@ proptest! {
             prop_assert!(used == fresh && used.content_id() == fresh.content_id());
 
             let skin = Skin::new(&skeleton, [(joint, JointMatrix::IDENTITY)]).unwrap();
-            let (poses, mut out) = (vec![used.clone(); kernels.width()], [JointMatrix::IDENTITY]);
-            kernels.palettes(&skin, &poses, &mut PaletteScratch::default(), &mut out, &vec![0; poses.len()]);
-            prop_assert_eq!(bits(&out), bits(&palette(kernels, &skin, &spelled_out(&skeleton, &fresh))));
+            let (poses, mut out) = (vec![used.clone(); kernels.width()], vec![JointMatrix::IDENTITY; kernels.width()]);
+            kernels.palettes(&skin, &poses, &mut PaletteScratch::default(), &mut out, &Vec::from_iter(0..poses.len()));
+            prop_assert_eq!(bits(&out), bits(&palette(kernels, &skin, &spelled_out(&skeleton, &fresh)).repeat(poses.len())));
         }
     }
 }

@@ -8,9 +8,13 @@ use super::workers::{Job, Worker};
 use super::{Character, CrowdEvent};
 use crate::clock::Rate;
 
-/// How many characters at most are evaluated together: the widest kernels' width.
-pub(super) const BUNDLE: usize = 16;
+/// Asks for the memory of a seat, which says where its character's graph is.
+#[inline(always)]
+pub(super) fn prefetch_seat(members: &[Option<Character>], index: usize) {
+    anim_core::prefetch(members.as_ptr().wrapping_add(index).addr(), size_of::<Character>());
+}
 
+/// Asks for the memory of a character's graph.
 #[inline(always)]
 pub(super) fn prefetch(members: &[Option<Character>], index: usize) {
     if let Some(Some(character)) = members.get(index) {
@@ -48,7 +52,8 @@ impl Job for Advance<'_> {
         let (mut members, mut looks) = (self.members, self.looks.iter_mut());
         let progress = self.levels.map(|_| Progress::of(self.step)).unwrap_or_default();
         while let Some(member) = members.split_off_first_mut() {
-            prefetch(members, 8);
+            prefetch_seat(members, 32);
+            prefetch(members, 16);
             let (look, Some(character)) = (looks.next(), member) else { continue };
             *has_met_stray |= character.skins_key() != self.skins_key;
             let scale = character.time_scale;

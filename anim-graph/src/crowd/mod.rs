@@ -22,7 +22,6 @@ pub use detail::{Detail, Lod};
 use jobs::{Advance, FindJoints};
 pub use mirror::{Change, Frame, Mirror};
 pub use plans::PlanSink;
-use results::Evaluate;
 pub use sink::PaletteSink;
 use slotmap::SlotMap;
 #[cfg(feature = "rayon")]
@@ -233,9 +232,7 @@ impl Crowd {
         for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
             batch.fit_results();
             batch.share(self.levels.as_deref(), &mut self.workers);
-            let (palette_len, curve_len) = (batch.palette_len(), batch.curve_len());
-            let Batch { members, looks, forms, palettes, curves, .. } = batch;
-            self.workers.run(Evaluate { members, looks, forms, palette_len, curve_len, palettes, curves });
+            batch.evaluate(&mut self.workers);
         }
     }
 

@@ -5,21 +5,35 @@ use std::ops::Range;
 use anim_core::JointMatrix;
 
 use super::forms::{Forms, Look};
-use super::jobs::{BUNDLE, evaluation_nanoseconds, prefetch};
+use super::jobs::{evaluation_nanoseconds, prefetch, prefetch_seat};
 use super::sink::{Outlet, Source};
-use super::workers::{Job, Worker};
-use super::{Change, Character};
+use super::workers::{Job, Worker, Workers};
+use super::{Batch, Change, Character};
 use crate::Evaluator;
+use crate::evaluator::BUNDLE;
 
-pub(super) struct Evaluate<'a> {
-    pub(super) members: &'a mut [Option<Character>],
+impl Batch {
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, workers: &mut Workers) {
+        let (palette_len, curve_len) = (self.palette_len(), self.curve_len());
+        let Self { members, looks, forms, palettes, curves, .. } = self;
+        // Fetching a palette early pays only if the batch has left the caches, and a bundle of them fits there.
+        let bytes = palette_len * size_of::<JointMatrix>();
+        let prefetch_bytes = if bytes * members.len() > 4 << 20 && bytes * BUNDLE < 1 << 19 { bytes } else { 0 };
+        workers.run(Evaluate { members, looks, forms, palette_len, curve_len, prefetch_bytes, palettes, curves });
+    }
+}
+
+struct Evaluate<'a> {
+    members: &'a mut [Option<Character>],
     /// Empty if the crowd has no levels of detail.
-    pub(super) looks: &'a [Look],
-    pub(super) forms: &'a Forms,
-    pub(super) palette_len: usize,
-    pub(super) curve_len: usize,
-    pub(super) palettes: &'a mut [JointMatrix],
-    pub(super) curves: &'a mut [f32],
+    looks: &'a [Look],
+    forms: &'a Forms,
+    palette_len: usize,
+    curve_len: usize,
+    prefetch_bytes: usize,
+    palettes: &'a mut [JointMatrix],
+    curves: &'a mut [f32],
 }
 
 impl Job for Evaluate<'_> {
@@ -65,12 +79,16 @@ impl Job for Evaluate<'_> {
 impl Evaluate<'_> {
     /// Few characters are due, and they lie far apart, so they are listed first and their memory is fetched early.
     fn run_by_level(self, worker: &mut Worker) {
-        let Self { members, looks, forms, palette_len, curve_len, palettes, curves } = self;
+        let Self { members, looks, forms, palette_len, curve_len, palettes, curves, .. } = self;
         let mut changes = std::mem::take(&mut worker.changes);
         changes.clear();
         changes.reserve(members.len());
-        let due = members.iter_mut().zip(0..).filter_map(|(member, index)| member.as_mut()?.claim().then_some(index));
-        changes.extend(due.map(|index| Change { index, has_past: false }));
+        for index in 0..members.len() {
+            prefetch_seat(members, index + 32);
+            if members[index].as_mut().is_some_and(Character::claim) {
+                changes.push(Change { index: index as u32, has_past: false });
+            }
+        }
         let outlet = &mut InPlace { changes: &changes, palette_len, palettes, curves };
         Source { members, looks, forms, palette_len, curve_len }.evaluate(&changes, outlet, worker);
         worker.changes = changes;
@@ -87,12 +105,10 @@ impl Evaluate<'_> {
                 }
                 next += 1;
             }
-            let graphs = indices[..count].iter().filter_map(|&index| {
-                prefetch(members, index + 4);
-                members[index].as_deref()
-            });
-            evaluator.write_bundle(graphs, None, palettes, &mut starts[..count], |_, out| {
-                anim_core::prefetch(out.as_ptr().addr(), palette_len * size_of::<JointMatrix>());
+            let graphs = indices[..count].iter().filter_map(|&index| members[index].as_deref());
+            evaluator.write_bundle(graphs, None, palettes, &mut starts[..count], |place, out| {
+                prefetch(members, next + place);
+                anim_core::prefetch(out.as_ptr().addr(), self.prefetch_bytes);
             });
             if curve_len > 0 {
                 for (place, index) in indices[..count].iter().enumerate() {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use anim_core::JointMatrix;
 
 use super::forms::{Forms, Look};
-use super::jobs::{BUNDLE, evaluation_nanoseconds, prefetch};
+use super::jobs::{evaluation_nanoseconds, prefetch, prefetch_seat};
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Character, Crowd};
-use crate::evaluator::Outfit;
+use crate::evaluator::{BUNDLE, Outfit};
 
 /// Memory that takes the results of some characters, one after another: a plain slice, or mapped GPU memory, which
 /// cannot be read back.
@@ -176,20 +176,19 @@ impl<'a> Source<'a> {
             let (position, curves) = (position as usize, &curves[place * curve_len..][..curve_len]);
             sink.write(position, changes[position], &palettes[..palette_len], curves);
         };
+        let index_at = |place: usize| positions.get(place).map(|&position| changes[position as usize].index as usize);
+        (0..width).filter_map(index_at).for_each(|index| prefetch(members, index));
         let mut waiting: &[u32] = &[];
         for (first, bundle) in (0..).step_by(width).zip(positions.chunks(width)) {
-            let graphs = (first..).zip(bundle).map(|(place, &position)| {
-                if let Some(&later) = positions.get(place + 4) {
-                    prefetch(members, changes[later as usize].index as usize);
-                }
-                &**self.character(changes[position as usize].index)
-            });
+            let graphs = bundle.iter().map(|&position| &**self.character(changes[position as usize].index));
             // A short last bundle would leave some of the one before unsent.
             for (place, &position) in waiting.iter().enumerate().skip(bundle.len()) {
                 send(sink, position, place, &palettes[place * stride..], curves);
             }
             let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * stride);
             evaluator.write_bundle(graphs, outfit, palettes, &mut starts[..bundle.len()], |place, palettes| {
+                index_at(first + place + 2 * width).inspect(|&index| prefetch_seat(members, index));
+                index_at(first + place + width).inspect(|&index| prefetch(members, index));
                 // In two halves, since the processor stalls when it is asked for too many lines at once.
                 let Range { start, end } = sink.addresses(bundle[place] as usize);
                 let half = (end - start) / 2;

@@ -106,7 +106,7 @@ impl Workers {
 
     #[cfg(feature = "rayon")]
     fn run_in_pool(&self, job: impl Job, grain: usize) {
-        use super::jobs::BUNDLE;
+        use crate::evaluator::BUNDLE;
         if job.len() > grain.max(BUNDLE) {
             let half = (job.len() / 2).next_multiple_of(BUNDLE);
             let (front, back) = job.split_at(half);

@@ -41,24 +41,24 @@ impl Machine {
     /// Runs `plan`, and hands `output` the pose for each of its skins.
     #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan<'_>, output: impl FnMut(&Skin, &mut Pose, Lease)) {
-        self.run_leading(plan, usize::MAX, output);
+        self.make_room(plan);
+        self.run_ops(plan.ops(), usize::MAX, output);
     }
 
-    /// The same, for outputs that need only the first `joints` joints.
     #[inline(always)]
-    pub(super) fn run_leading(
-        &mut self,
-        plan: &Plan<'_>,
-        joints: usize,
-        mut output: impl FnMut(&Skin, &mut Pose, Lease),
-    ) {
-        let may_read_any = |op: &Op<'_>| matches!(op, Op::Modify { .. } | Op::Attach { .. });
-        let joints = if joints < usize::MAX && plan.ops().iter().any(may_read_any) { usize::MAX } else { joints };
+    pub(super) fn make_room(&mut self, plan: &Plan<'_>) {
         if self.poses.len() < plan.slot_count() {
             self.poses.resize_with(plan.slot_count(), Pose::default);
         }
+    }
+
+    /// Runs one graph's operations, for outputs that need only the first `joints` joints.
+    #[inline(always)]
+    pub(super) fn run_ops(&mut self, ops: &[Op<'_>], joints: usize, mut output: impl FnMut(&Skin, &mut Pose, Lease)) {
+        let may_read_any = |op: &Op<'_>| matches!(op, Op::Modify { .. } | Op::Attach { .. });
+        let joints = if joints < usize::MAX && ops.iter().any(may_read_any) { usize::MAX } else { joints };
         let (kernels, poses) = (self.kernels, &mut self.poses);
-        let mut ops = plan.ops().iter();
+        let mut ops = ops.iter();
         while let Some(op) = ops.next() {
             match *op {
                 Op::Sample { into, clip, time } => kernels.sample_leading(clip, time, joints, &mut poses[into.index()]),

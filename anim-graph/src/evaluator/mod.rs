@@ -1,4 +1,5 @@
 mod bounds;
+mod bundle;
 mod joints;
 mod machine;
 mod outfit;
@@ -7,7 +8,8 @@ mod sockets;
 use std::mem;
 
 use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
-use machine::{Lease, Machine};
+pub(crate) use bundle::BUNDLE;
+use machine::Machine;
 pub(crate) use outfit::Outfit;
 
 use crate::handle::NodeKey;
@@ -88,53 +90,6 @@ impl Evaluator {
                 take_curves(pose, &mut curves);
             });
         });
-    }
-
-    /// Writes the palettes of `graphs`, which all have the same skins or else wear `outfit`, each from its start in `out`.
-    ///
-    /// Sampling leaves the memory idle, so `meanwhile` is called before each graph is sampled, with its place among
-    /// them and `out` from its start. Nothing is written to `out` until all have been.
-    #[inline(always)]
-    pub(crate) fn write_bundle<'a>(
-        &mut self,
-        graphs: impl Iterator<Item = &'a Graph> + Clone,
-        outfit: Option<&Outfit>,
-        out: &mut [JointMatrix],
-        starts: &mut [usize],
-        mut meanwhile: impl FnMut(usize, &[JointMatrix]),
-    ) {
-        let (count, joints) = (starts.len(), outfit.map_or(usize::MAX, |outfit| outfit.joint_count));
-        self.with_plan(|plan, Work { machine, scratch, posed }| {
-            let kernels = machine.kernels;
-            // The poses are set aside by skin, so that each skin's palettes can be made together.
-            for (place, graph) in graphs.clone().enumerate() {
-                plan.record_skins(graph);
-                meanwhile(place, &out[starts[place]..]);
-                let mut place = place;
-                machine.run_leading(plan, joints, |_, pose, lease| {
-                    if posed.len() <= place {
-                        posed.resize_with(place + count, Pose::default);
-                    }
-                    match lease {
-                        Lease::Keep => mem::swap(&mut posed[place], pose),
-                        Lease::Borrow => posed[place].clone_from(pose),
-                    }
-                    place += count;
-                });
-            }
-            let skins = graphs.take(1).flat_map(Graph::skins).enumerate();
-            for ((number, own), poses) in skins.zip(posed.chunks(count.max(1))) {
-                let skin = outfit.map_or(own, |outfit| &outfit.skins[number]);
-                kernels.palettes(skin, poses, scratch, out, starts);
-                starts.iter_mut().for_each(|start| *start += skin.joints().len());
-            }
-        });
-    }
-
-    /// Writes the curves of the graph at `place` among the `count` of the last [`write_bundle`](Self::write_bundle).
-    #[inline]
-    pub(crate) fn write_bundle_curves(&self, place: usize, count: usize, mut out: &mut [f32]) {
-        self.work.posed[place..].iter().step_by(count).for_each(|pose| take_curves(pose, &mut out));
     }
 
     /// The local pose that a controller gives.

@@ -29,7 +29,14 @@ impl<'a> Plan<'a> {
     /// Becomes the plan for every skin of `graph`, in the order that they were added.
     #[inline(always)]
     pub fn record_skins(&mut self, graph: &'a Graph) {
-        self.clear();
+        self.ops.clear();
+        self.append_skins(graph);
+    }
+
+    /// Adds the plan for another graph's skins, which uses the same slots afresh. They are then counted for it alone.
+    #[inline(always)]
+    pub(crate) fn append_skins(&mut self, graph: &'a Graph) {
+        self.free_slots();
         self.pins_roots = graph.mover().is_some();
         for (key, skin) in graph.skin_nodes() {
             let node = &graph.nodes()[key];
@@ -76,6 +83,11 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     fn clear(&mut self) {
         self.ops.clear();
+        self.free_slots();
+    }
+
+    #[inline(always)]
+    fn free_slots(&mut self) {
         self.free = [0; 2];
         self.slot_count = 0;
         self.recording += 1;
