@@ -57,7 +57,7 @@ impl Stored for bool {
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self> {
-        u8::read(input).and_then(|byte| byte.try_into().map_err(|_| unknown_choice(byte)))
+        u8::read(input).and_then(|byte| if byte < 2 { Ok(byte == 1) } else { Err(unknown_choice(byte)) })
     }
 }
 
