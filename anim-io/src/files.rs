@@ -24,6 +24,7 @@ pub enum PathPolicy {
 /// The files that one model links to, each read at most once.
 pub(crate) struct LinkedFiles<'a> {
     folder: Option<&'a Path>,
+    supplied: &'a HashMap<String, Vec<u8>>,
     policy: PathPolicy,
     /// If not, a reader leaves textures out, and does not warn of them.
     pub(crate) wants_images: bool,
@@ -32,17 +33,24 @@ pub(crate) struct LinkedFiles<'a> {
 }
 
 impl<'a> LinkedFiles<'a> {
-    pub(crate) fn new(folder: Option<&'a Path>, policy: PathPolicy, wants_images: bool, budget: &'a Budget) -> Self {
-        Self { folder, policy, wants_images, budget, loaded: RefCell::default() }
+    pub(crate) fn new(
+        folder: Option<&'a Path>,
+        supplied: &'a HashMap<String, Vec<u8>>,
+        policy: PathPolicy,
+        wants_images: bool,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { folder, supplied, policy, wants_images, budget, loaded: RefCell::default() }
     }
 
     /// The content of the file at `link`, a path from the model's folder with either kind of slash.
     pub(crate) fn read(&self, link: &str) -> Result<Rc<Vec<u8>>> {
-        let path = self.resolve(link)?;
+        let supplied = self.supplied.get(link);
+        let path = if supplied.is_some() { link.into() } else { self.resolve(link)? };
         if let Some(bytes) = self.loaded.borrow().get(&path) {
             return Ok(bytes.clone());
         }
-        let bytes = Rc::new(read(&path, Some(link))?);
+        let bytes = Rc::new(supplied.map_or_else(|| read(&path, Some(link)), |bytes| Ok(bytes.clone()))?);
         self.budget.add_input(&bytes);
         self.loaded.borrow_mut().insert(path, bytes.clone());
         Ok(bytes)

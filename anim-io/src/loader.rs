@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anim_core::{Coordinates, Model, RawModel, Tolerance};
@@ -33,7 +34,9 @@ pub struct Loader {
     path_policy: PathPolicy,
     assumed: Coordinates,
     target: Coordinates,
+    supplied: HashMap<String, Vec<u8>>,
     keeps_meshes: bool,
+    keeps_images: bool,
     pub(crate) sharing: Sharing,
 }
 
@@ -60,7 +63,9 @@ impl Default for Loader {
             path_policy: PathPolicy::default(),
             assumed: Coordinates::UNKNOWN,
             target: Coordinates::UNKNOWN,
+            supplied: HashMap::new(),
             keeps_meshes: true,
+            keeps_images: true,
             sharing: Sharing::default(),
         }
     }
@@ -92,6 +97,14 @@ impl Loader {
         Self { folder: Some(folder.into()), ..self }
     }
 
+    /// Gives the content of a linked file, for an engine that reads its own. [`Cause::NoFolder`] names each `link` that a
+    /// model cannot do without.
+    #[must_use]
+    pub fn supply(mut self, link: impl Into<String>, bytes: Vec<u8>) -> Self {
+        self.supplied.insert(link.into(), bytes);
+        self
+    }
+
     /// Whether a model can link to files outside its folder. By default it cannot.
     #[must_use]
     pub fn path_policy(self, path_policy: PathPolicy) -> Self {
@@ -117,7 +130,13 @@ impl Loader {
     /// the clips that [`load`](Self::load) bakes have the same bits as a client's, which has the meshes.
     #[must_use]
     pub fn without_meshes(self) -> Self {
-        Self { keeps_meshes: false, ..self }
+        Self { keeps_meshes: false, ..self.without_images() }
+    }
+
+    /// Reads no textures and warns of none, for an engine that loads its own. An `.anim` file keeps those that it holds.
+    #[must_use]
+    pub fn without_images(self) -> Self {
+        Self { keeps_images: false, ..self }
     }
 
     /// Adds the clips of another file, bound to the model [by name](anim_core::Binder). It can be given many times.
@@ -192,7 +211,7 @@ impl Loader {
         let folder = file.map_or(self.folder.as_deref(), Path::parent);
         let budget = Budget::default();
         budget.add_input(bytes);
-        let files = LinkedFiles::new(folder, self.path_policy, self.keeps_meshes, &budget);
+        let files = LinkedFiles::new(folder, &self.supplied, self.path_policy, self.keeps_images, &budget);
         let raw = match bytes {
             [] => Err(invalid("the file is empty")),
             #[cfg(feature = "native")]

@@ -45,6 +45,15 @@ fn what_a_material_leaves_out_has_its_default() {
 }
 
 #[test]
+fn a_loader_without_images_keeps_the_meshes_and_misses_no_texture() {
+    let mut gltf = textured();
+    gltf.set("/images", json!([{"uri": "absent.png"}]));
+    let model = Loader::default().without_images().read_bytes(&gltf.glb()).unwrap();
+    assert!(model.parts[0].material.base_color_texture.is_none());
+    assert_eq!(model.warnings, [""; 0]);
+}
+
+#[test]
 fn samplers_sides_and_transforms_are_read() {
     let mut gltf = textured();
     gltf.set("/samplers", json!([{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}]));

@@ -148,6 +148,15 @@ fn bytes_need_a_folder_for_a_separate_buffer() {
 }
 
 #[test]
+fn an_engine_can_supply_the_buffer_that_the_error_names() {
+    let text = Gltf::character().text_with_uri("sub/a%20b.bin");
+    let error = anim_io::load_bytes(text.as_bytes()).unwrap_err();
+    assert!(matches!(error.cause(), Cause::NoFolder { link } if link == "sub/a b.bin"), "{error}");
+    let loader = Loader::default().supply("sub/a b.bin", Gltf::character().buffer);
+    assert_is_the_character(loader.load_bytes(text.as_bytes()));
+}
+
+#[test]
 fn the_content_decides_the_format_whatever_the_name() {
     let site = Site::new();
     for (name, bytes) in [("HERO.GLTF", Gltf::character().glb()), ("hero.glb", Gltf::character().embedded().into())] {
