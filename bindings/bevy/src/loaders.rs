@@ -1,0 +1,88 @@
+use std::path::PathBuf;
+
+use anim_io::{Cause, Loader};
+use bevy_asset::io::Reader;
+use bevy_asset::{AssetEvent, AssetLoader, AssetPath, AssetServer, LoadContext};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+use bevy_tasks::IoTaskPool;
+
+use crate::{AnimGraphFile, AnimModel};
+
+#[derive(TypePath)]
+pub(crate) struct ModelLoader;
+
+impl AssetLoader for ModelLoader {
+    type Asset = AnimModel;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<AnimModel> {
+        let bytes = read_all(reader).await?;
+        let mut loader = Loader::default().without_images();
+        // Reading cannot wait for an asset source, so it starts again with each file that it turns out to need.
+        let model = loop {
+            let error = match loader.load_bytes(&bytes) {
+                Ok(model) => break model,
+                Err(error) => error,
+            };
+            let Cause::NoFolder { link } = error.cause() else { return Err(error.into()) };
+            let path = context.path().resolve_embed(&AssetPath::from_path_buf(PathBuf::from(link.replace('\\', "/"))));
+            if path.is_unapproved() {
+                return Err(format!("`{link}` is outside the asset source").into());
+            }
+            loader = loader.supply(link, context.read_asset_bytes(path).await?);
+        };
+        model.warnings().iter().for_each(|warning| log::warn!("{}: {warning}", context.path()));
+        Ok(model.into())
+    }
+
+    /// Bevy finds this loader by its asset's type. Claiming `glb` would take `hero.glb#Scene0` from Bevy's own loader.
+    fn extensions(&self) -> &[&str] {
+        &["anim"]
+    }
+}
+
+#[derive(TypePath)]
+pub(crate) struct GraphFileLoader;
+
+impl AssetLoader for GraphFileLoader {
+    type Asset = AnimGraphFile;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, (): &(), _: &mut LoadContext<'_>) -> Result<AnimGraphFile> {
+        let text = String::from_utf8(read_all(reader).await?);
+        Ok(AnimGraphFile::new(text.map_err(|error| format!("a graph file must be saved as UTF-8: {error}"))?))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["graph.ron"]
+    }
+}
+
+async fn read_all(reader: &mut dyn Reader) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).await?;
+    Ok(bytes)
+}
+
+/// Reloads the scenes of a model's file along with the model.
+///
+/// Bevy reloads `hero.glb#Scene0` only if it has reloaded no whole asset at `hero.glb`, and the model is one.
+pub(crate) fn reload_scenes(mut events: MessageReader<AssetEvent<AnimModel>>, server: Res<AssetServer>) {
+    for event in events.read() {
+        let AssetEvent::Modified { id } = event else { continue };
+        let Some(path) = server.get_path(*id).map(AssetPath::into_owned) else { continue };
+        let server = server.clone();
+        let reload = async move {
+            // A server has no loader of scenes. If the game holds the whole `Gltf`, this loads nothing.
+            if server.get_path_asset_loader(&path).await.is_ok()
+                && let Err(error) = server.load_builder().load_untyped_async(path).await
+            {
+                log::error!("{error}");
+            }
+        };
+        IoTaskPool::get().spawn(reload).detach();
+    }
+}

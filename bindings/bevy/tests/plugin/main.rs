@@ -1,0 +1,9 @@
+//! The plugin in a headless app.
+
+mod assets;
+mod events;
+mod game;
+mod motion;
+mod playing;
+mod scene;
+mod scenes;
