@@ -18,7 +18,6 @@ impl ManualRootMotion {
 }
 
 /// `transform` after a `step` in its own space.
-#[allow(clippy::disallowed_methods, reason = "an entity is placed by Bevy's own maths")]
 pub(crate) fn moved(transform: &Transform, step: &Transform) -> Transform {
     // Unless it is normalised, a product of many turns grows or shrinks the character.
     let rotation = (transform.rotation * mirrored(step.rotation, transform.scale)).normalize();
