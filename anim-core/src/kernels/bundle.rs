@@ -3,6 +3,8 @@
 //! A hierarchy is serial for one character but perfectly parallel across them, and the skin's own numbers are the same
 //! in every lane. Even with a transposition on the way in and out, that is half the instructions of one at a time.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -108,26 +110,23 @@ fn descend<S: Simd, const IS_SCALED: bool>(
         &mut outs.next().expect("there is one for each lane")[..if lane < Floats::<S>::LEN { len } else { 0 }]
     });
     let (scatter, one) = (Scatter::new(simd), splat(simd, 1.0));
-    let mut model: Matrices<S> = [[one; 4]; 3];
     for step in &walk.descent {
-        if let Some(parent) = step.recall {
-            model = unrolled!(row in [0, 1, 2] => load_all(simd, &kept[usize::from(parent)][row], 0));
-        }
         let lane = usize::from(step.lane);
         let translation = own_or_rest(simd, locals.translations.get(lane), &step.rest_translation);
         let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(lane), &step.rest_scale) } else { [one; 3] };
         let local = matrix_rows(one, load_all(simd, &locals.rotations[lane], 0), translation, scale);
-        model = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], local));
-        if let Some(own) = step.keep {
-            for (planes, row) in kept[usize::from(own)].iter_mut().zip(model) {
-                store_all::<S, 4>(row, planes, 0);
-            }
+        let (parent, own) = (usize::from(step.parent), usize::from(step.own));
+        for row in 0..3 {
+            let product = row_times::<S>(load_all(simd, &kept[parent][row], 0), local);
+            store_all::<S, 4>(product, &mut kept[own][row], 0);
         }
         if usize::from(step.slot) < len {
+            // With only sixteen registers, reading it back is cheaper than the spills that holding it would cause.
+            let model = if Floats::<S>::LEN < 16 { black_box(&kept[own]) } else { &kept[own] };
             let JointMatrix(bind) = &step.inverse_bind;
             let bind =
                 unrolled!(row in [0, 1, 2] => unrolled!(column in [0, 1, 2, 3] => splat(simd, bind[row][column])));
-            let rows = unrolled!(row in [0, 1, 2] => row_times::<S>(model[row], bind));
+            let rows = unrolled!(row in [0, 1, 2] => row_times::<S>(load_all(simd, &model[row], 0), bind));
             scatter.matrices(simd, rows, &mut outs, step.slot.into());
         }
     }

@@ -43,10 +43,9 @@ pub(super) struct Descent {
     /// Its place among the lanes of the blocks.
     pub(super) lane: u16,
     pub(super) slot: u16,
-    /// The kept matrix of its parent, unless that was the step before.
-    pub(super) recall: Option<u16>,
-    /// Where to keep its own matrix, if it has several children.
-    pub(super) keep: Option<u16>,
+    /// Where its parent's model matrix is kept, and where its own goes. An only child takes its parent's place.
+    pub(super) parent: u16,
+    pub(super) own: u16,
 }
 
 /// The slot of a joint that is only an ancestor. It is past any palette's end.
@@ -78,12 +77,12 @@ impl Walk {
             slot,
         };
         let turns = take_turns(skeleton, &visits, children.clone()).into_iter().map(turn).collect();
-        let descent = descend(children, |(joint, slot), recall, keep| {
+        let descent = descend(children, |(joint, slot), parent, own| {
             let rest = skeleton.rest().local(joint);
             let (rest_translation, rest_scale, lane) = (rest.translation.into(), rest.scale.into(), lane(joint) as u16);
-            Descent { inverse_bind: inverse_bind(slot), rest_translation, rest_scale, lane, slot, recall, keep }
+            Descent { inverse_bind: inverse_bind(slot), rest_translation, rest_scale, lane, slot, parent, own }
         });
-        let depth = descent.iter().filter_map(|step| step.keep).max().map_or(1, |keep| usize::from(keep) + 1);
+        let depth = descent.iter().map(|step| usize::from(step.own) + 1).max().unwrap_or(1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
         Self { blocks, is_unscaled, turns, descent, depth, twins }
     }
@@ -136,21 +135,19 @@ fn take_turns(skeleton: &Skeleton, visits: &[Visit], mut children: Children) -> 
     order
 }
 
-fn descend(mut children: Children, step: impl Fn(Visit, Option<u16>, Option<u16>) -> Descent) -> Vec<Descent> {
+fn descend(mut children: Children, step: impl Fn(Visit, u16, u16) -> Descent) -> Vec<Descent> {
     let mut last_first = |parent| {
         let mut children = children.remove(&parent).unwrap_or_default();
         children.sort_by_key(|&(_, slot)| Reverse(slot));
         children
     };
     let mut steps = Vec::new();
-    let mut pending: Vec<_> = last_first(None).into_iter().map(|root| (root, 0, Some(0))).collect();
-    while let Some(((joint, slot), kept, recall)) = pending.pop() {
+    let mut pending: Vec<_> = last_first(None).into_iter().map(|root| (root, 0, 1)).collect();
+    while let Some(((joint, slot), parent, own)) = pending.pop() {
         let children = last_first(Some(joint));
-        let keep = (children.len() > 1).then_some(kept + 1);
-        let recall_of = |index: usize| keep.filter(|_| index + 1 < children.len());
-        pending
-            .extend(children.iter().enumerate().map(|(index, &child)| (child, keep.unwrap_or(kept), recall_of(index))));
-        steps.push(step((joint, slot), recall, keep));
+        let below = own + u16::from(children.len() > 1);
+        pending.extend(children.into_iter().map(|child| (child, own, below)));
+        steps.push(step((joint, slot), parent, own));
     }
     steps
 }

@@ -2,8 +2,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::Lod;
 use super::mirror::Revision;
+use super::prefetch::Footprint;
 use crate::clock::Rate;
-use crate::graph::Node;
 use crate::handle::Stamp;
 use crate::{Graph, GraphError};
 
@@ -43,7 +43,7 @@ pub struct Character {
     pub(super) revision: Option<Revision>,
     /// How often it has teleported, wrapping round.
     pub(super) teleports: u8,
-    footprint: Footprint,
+    pub(super) footprint: Footprint,
 }
 
 bitflags::bitflags! {
@@ -63,28 +63,6 @@ bitflags::bitflags! {
     }
 }
 
-/// Where a graph's memory was when last seen, for prefetching: an address, with a size in the bits within a cache line.
-///
-/// What its controllers box mostly lies right after them, since a clone allocates in that order.
-#[derive(Clone, Copy, Debug)]
-struct Footprint(usize);
-
-impl Footprint {
-    const LINE: usize = 64;
-    const UNIT: usize = 256;
-    const WORTH_FETCHING: usize = 4096;
-
-    fn of(graph: &Graph) -> Self {
-        // Most of a graph this large is states that do not run.
-        if graph.nodes().len() * size_of::<Node>() > Self::WORTH_FETCHING {
-            return Self(0);
-        }
-        // The arena never uses its first slot.
-        let bytes = graph.heap_bytes().saturating_sub(size_of::<(Node, u32)>()).min(Self::WORTH_FETCHING);
-        Self(graph.address() / Self::LINE * Self::LINE + bytes.div_ceil(Self::UNIT))
-    }
-}
-
 impl Character {
     pub(super) fn new(id: CharacterId, mut graph: Graph) -> Self {
         graph.forget_events();
@@ -101,12 +79,6 @@ impl Character {
             teleports: 0,
             footprint,
         }
-    }
-
-    /// Asks early for its first controllers, since every graph is an allocation of its own.
-    #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        anim_core::prefetch(self.footprint.0, self.footprint.0 % Footprint::LINE * Footprint::UNIT);
     }
 
     /// Its handle in the crowd.

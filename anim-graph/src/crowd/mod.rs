@@ -1,10 +1,12 @@
+mod advance;
 mod batch;
 mod character;
 mod detail;
 mod forms;
-mod jobs;
+mod joints;
 mod mirror;
 mod plans;
+mod prefetch;
 mod results;
 mod sharing;
 mod sink;
@@ -13,13 +15,12 @@ mod workers;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
-use anim_core::{IntoTicks, Joint, JointMatrix, Kernels};
+use anim_core::Kernels;
 pub use batch::{Batch, BatchId};
 use character::CharacterKey;
 pub use character::{Character, CharacterId, Visibility};
 use detail::Levels;
 pub use detail::{Detail, Lod};
-use jobs::{Advance, FindJoints};
 pub use mirror::{Change, Frame, Mirror};
 pub use plans::PlanSink;
 pub use sink::PaletteSink;
@@ -28,8 +29,7 @@ use slotmap::SlotMap;
 pub use workers::Threads;
 use workers::Workers;
 
-use crate::error::check_joint;
-use crate::graph::{checked_step, or_panic};
+use crate::graph::or_panic;
 use crate::handle::Stamp;
 use crate::state_hasher::StateHasher;
 use crate::{Event, Graph, GraphError};
@@ -161,7 +161,7 @@ impl Crowd {
         let seats = self.batches.values_mut().flat_map(|batch| {
             let mut members = &mut batch.members[..];
             std::iter::from_fn(move || {
-                jobs::prefetch(members, 4);
+                prefetch::prefetch(members, 4);
                 members.split_off_first_mut()
             })
         });
@@ -194,85 +194,6 @@ impl Crowd {
         self.get(id)?;
         let Entry { batch, index } = self.entries[id.key];
         Ok(Place { batch, index: index as usize })
-    }
-
-    /// Advances every character, hidden or not, and returns their events: by time, and then in an order that does
-    /// not depend on threads.
-    pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
-        let step = checked_step(step)?;
-        self.levels.iter_mut().for_each(|levels| levels.next_frame());
-        for Batch { members, skins_key, forms, looks, .. } in self.batches.values_mut() {
-            let levels = self.levels.as_deref().zip(Some(&*forms));
-            self.workers.run(Advance { members, step, skins_key: *skins_key, levels, looks });
-        }
-        self.events.clear();
-        // Every character has just been looked at, which spares `regroup` a pass of its own on one thread.
-        self.is_edited = false;
-        for worker in self.workers.iter_mut() {
-            self.is_edited |= std::mem::take(&mut worker.has_met_stray);
-            if !worker.events.is_empty() {
-                self.gathered.append(&mut worker.events);
-            }
-        }
-        if !self.gathered.is_empty() {
-            self.gathered.sort_unstable_by_key(|(sequence, it)| (it.event.time, it.character.key, *sequence));
-            self.events.extend(self.gathered.drain(..).map(|(_, event)| event));
-        }
-        Ok(&self.events)
-    }
-
-    /// The events of the last [`advance`](Self::advance).
-    pub fn events(&self) -> &[CrowdEvent] {
-        &self.events
-    }
-
-    /// Brings the crowd's own palettes and curves up to date. Characters that are hidden or unchanged cost no pose work.
-    pub fn evaluate(&mut self) {
-        self.regroup();
-        for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
-            batch.fit_results();
-            batch.share(self.levels.as_deref(), &mut self.workers);
-            batch.evaluate(&mut self.workers);
-        }
-    }
-
-    /// A character's palettes, skin after skin. Evaluates first, if the character needs it and is not hidden.
-    pub fn palettes(&mut self, id: CharacterId) -> Result<&[JointMatrix], GraphError> {
-        let (batch, index) = self.evaluated(id)?;
-        Ok(&batch.palettes[batch.matrices(index)])
-    }
-
-    /// A character's curves, such as its morph weights, skin after skin. Evaluates as [`palettes`](Self::palettes) does.
-    pub fn curves(&mut self, id: CharacterId) -> Result<&[f32], GraphError> {
-        let (batch, index) = self.evaluated(id)?;
-        Ok(&batch.curves[batch.palette_index(index) * batch.curve_len()..][..batch.curve_len()])
-    }
-
-    fn evaluated(&mut self, id: CharacterId) -> Result<(&Batch, usize), GraphError> {
-        let Place { batch, index } = self.place(id)?;
-        if self.batches[batch].is_stale(index) || self[id].skins_key() != self.batches[batch].skins_key {
-            self.evaluate();
-        }
-        self.place(id).map(|Place { batch, index }| (&self.batches[batch], index))
-    }
-
-    /// Makes `out` the model matrices of `joints` for every index of a batch in turn, hidden characters included.
-    ///
-    /// The joints are of the pose that the batch's skin number `skin` gets. Vacant indices get the identity.
-    pub fn joints_model(
-        &mut self,
-        batch: BatchId,
-        skin: usize,
-        joints: &[Joint],
-        out: &mut Vec<JointMatrix>,
-    ) -> Result<(), GraphError> {
-        self.regroup();
-        let batch = self.batches.get(batch).filter(|batch| skin < batch.skins().len());
-        let batch = batch.ok_or(GraphError::UnknownBatch { skin })?;
-        joints.iter().try_for_each(|&joint| check_joint(batch.skins()[skin].skeleton(), joint))?;
-        out.resize(batch.index_count() * joints.len(), JointMatrix::IDENTITY);
-        self.workers.run(FindJoints { members: &batch.members, skin, joints, out });
-        Ok(())
     }
 
     /// A hash of every character's [state](Graph::state_hash) and time scale. Visibility and detail are no part of it.

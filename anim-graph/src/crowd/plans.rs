@@ -1,6 +1,6 @@
 //! Hands characters' plans to an evaluator that runs elsewhere.
 
-use super::jobs::prefetch;
+use super::prefetch::prefetch;
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Character, Crowd};
 use crate::Plan;

@@ -5,16 +5,48 @@ use std::ops::Range;
 use anim_core::JointMatrix;
 
 use super::forms::{Forms, Look};
-use super::jobs::{evaluation_nanoseconds, prefetch, prefetch_seat};
-use super::sink::{Outlet, Source};
+use super::prefetch::{prefetch, prefetch_seat};
+use super::sink::{Outlet, Source, evaluation_nanoseconds};
 use super::workers::{Job, Worker, Workers};
-use super::{Batch, Change, Character};
-use crate::Evaluator;
+use super::{Batch, Change, Character, CharacterId, Crowd, Place};
 use crate::evaluator::BUNDLE;
+use crate::{Evaluator, GraphError};
+
+impl Crowd {
+    /// Brings the crowd's own palettes and curves up to date. Characters that are hidden or unchanged cost no pose work.
+    pub fn evaluate(&mut self) {
+        self.regroup();
+        for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
+            batch.fit_results();
+            batch.share(self.levels.as_deref(), &mut self.workers);
+            batch.evaluate(&mut self.workers);
+        }
+    }
+
+    /// A character's palettes, skin after skin. Evaluates first, if the character needs it and is not hidden.
+    pub fn palettes(&mut self, id: CharacterId) -> Result<&[JointMatrix], GraphError> {
+        let (batch, index) = self.evaluated(id)?;
+        Ok(&batch.palettes[batch.matrices(index)])
+    }
+
+    /// A character's curves, such as its morph weights, skin after skin. Evaluates as [`palettes`](Self::palettes) does.
+    pub fn curves(&mut self, id: CharacterId) -> Result<&[f32], GraphError> {
+        let (batch, index) = self.evaluated(id)?;
+        Ok(&batch.curves[batch.palette_index(index) * batch.curve_len()..][..batch.curve_len()])
+    }
+
+    fn evaluated(&mut self, id: CharacterId) -> Result<(&Batch, usize), GraphError> {
+        let Place { batch, index } = self.place(id)?;
+        if self.batches[batch].is_stale(index) || self[id].skins_key() != self.batches[batch].skins_key {
+            self.evaluate();
+        }
+        self.place(id).map(|Place { batch, index }| (&self.batches[batch], index))
+    }
+}
 
 impl Batch {
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, workers: &mut Workers) {
+    fn evaluate(&mut self, workers: &mut Workers) {
         let (palette_len, curve_len) = (self.palette_len(), self.curve_len());
         let Self { members, looks, forms, palettes, curves, .. } = self;
         // Fetching a palette early pays only if the batch has left the caches, and a bundle of them fits there.

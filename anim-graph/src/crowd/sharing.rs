@@ -12,7 +12,7 @@ use foldhash::quality::FixedState;
 
 use super::detail::Levels;
 use super::forms::{Forms, Look};
-use super::jobs::prefetch;
+use super::prefetch::prefetch;
 use super::workers::{Job, Worker, Workers};
 use super::{Batch, Character, Visibility};
 use crate::{Op, Plan};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anim_core::JointMatrix;
 
 use super::forms::{Forms, Look};
-use super::jobs::{evaluation_nanoseconds, prefetch, prefetch_seat};
+use super::prefetch::{prefetch, prefetch_seat};
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Character, Crowd};
 use crate::evaluator::{BUNDLE, Outfit};
@@ -69,6 +69,12 @@ impl Crowd {
             Source { members: &batch.members, looks: &batch.looks, forms: &batch.forms, palette_len, curve_len };
         self.workers.run(EvaluateInto { source, changes, sink });
     }
+}
+
+/// A rough cost of evaluating one character.
+#[inline]
+pub(super) fn evaluation_nanoseconds(palette_len: usize) -> usize {
+    50 + 2 * palette_len
 }
 
 /// The fewest matrices that fill whole cache lines.
