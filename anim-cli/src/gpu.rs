@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anim_gpu::{GpuContext, Memory, Options};
+use anim_gpu::{Evaluation, GpuContext, Memory, Options};
 use anyhow::{Context, Result, anyhow, bail};
 use image::RgbaImage;
 
@@ -46,6 +46,12 @@ impl Gpu {
         let memory = if has_storage { Memory::Automatic } else { Memory::Textures };
         let context = GpuContext::new(device, queue, Options { memory, ..Default::default() });
         Self { context, info: adapter.get_info(), fault }
+    }
+
+    /// The same device, with crowds evaluated on it.
+    pub(crate) fn evaluating(self) -> Self {
+        let options = Options { evaluation: Evaluation::Gpu, ..self.context.options() };
+        Self { context: GpuContext::new(self.context.device(), self.context.queue(), options), ..self }
     }
 
     /// The adapter and its backend.

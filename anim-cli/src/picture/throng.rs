@@ -86,13 +86,14 @@ impl<'a> Throng<'a> {
         Self { gpu, model, drawn: count.min(affordable.clamp(1, MOST_DRAWN)), triangle_budget }
     }
 
-    /// Draws a crowd that has been evaluated, and never had a character despawned. It loses those not drawn.
+    /// Draws a crowd that has never had a character despawned. It loses those not drawn.
     pub(crate) fn draw(&self, mut crowd: Crowd, palettes: &mut Palettes, wardrobe: Wardrobe) -> Result<RgbaImage> {
+        let unseen: Vec<_> = crowd.iter().skip(self.drawn).map(|character| character.id()).collect();
+        unseen.into_iter().rev().try_for_each(|id| crowd.despawn(id).map(drop))?;
+        crowd.evaluate();
         let (_, batch) = crowd.batches().next().context("the crowd is empty")?;
         let footprints = self.footprints(batch, crowd.kernels());
-        let winding = Winding::of(&batch.palettes()[..self.drawn * batch.palette_len()]);
-        let unseen: Vec<_> = batch.characters().skip(self.drawn).map(|(_, character)| character.id()).collect();
-        unseen.into_iter().rev().try_for_each(|id| crowd.despawn(id).map(drop))?;
+        let winding = Winding::of(batch.palettes());
         palettes.upload(&mut crowd)?;
 
         let camera =

@@ -12,7 +12,7 @@ fn with_no_adapter_it_animates_and_says_why_there_is_no_picture() {
     let outcome = workspace.run_with_no_adapter(SMALL);
     assert!(outcome.code == 0 && outcome.out.contains("without upload"), "{}", outcome.err);
     assert!(outcome.err.contains("no picture: no graphics adapter"), "{}", outcome.err);
-    for option in ["--gpu upload", "--picture out.png"] {
+    for option in ["--gpu upload", "--gpu evaluate", "--picture out.png"] {
         let outcome = workspace.run_with_no_adapter(&format!("{SMALL} {option}"));
         assert!(outcome.code == 1 && outcome.err.starts_with("error: no graphics adapter"), "{}", outcome.err);
     }
@@ -77,6 +77,21 @@ fn uploading_changes_neither_the_checksum_nor_the_picture() {
         assert_eq!((&report["checksum"], &report["picture"]["drawn"]), (&uploaded["checksum"], &json!(40)));
     }
     assert!(workspace.picture("off.png") == workspace.picture("upload.png"));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn evaluating_on_the_gpu_sends_only_plans_and_draws_the_same_picture() {
+    let workspace = Workspace::new();
+    let [off, evaluated] = ["off", "evaluate"]
+        .map(|gpu| workspace.json(&format!("{SMALL} --workload layered --gpu {gpu} --picture {gpu}.png")));
+    assert_eq!([&evaluated["gpu"], &evaluated["fallbacks"]], [&json!("evaluate"), &json!(0)]);
+    assert!(evaluated["checksum"] == off["checksum"] && off.get("fallbacks").is_none());
+    let number = |field: &str| evaluated[field].as_f64().unwrap();
+    assert!(
+        number("uploaded_bytes_per_character") < 128.0 && number("cpu_ns_per_character") < number("ns_per_character")
+    );
+    assert!(differences(&workspace.picture("off.png"), &workspace.picture("evaluate.png")) < 200);
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub(super) enum GpuUse {
     Off,
     /// Palettes are written into staging memory and sent to the GPU
     Upload,
+    /// Only plans are sent, and the GPU makes the palettes
+    Evaluate,
 }
 
 pub(super) struct Graphics {
@@ -43,6 +45,9 @@ impl Graphics {
         });
         let file = file.map(|file| excuse(asked_picture, "no picture", file)).transpose()?.flatten();
 
+        if command.gpu == Some(GpuUse::Evaluate) {
+            return Ok(Self { gpu: Some(Gpu::open()?.evaluating()), timed: GpuUse::Evaluate, file });
+        }
         // Skinning on the CPU is the alternative to uploading.
         let mut uploads = asked_upload || (command.gpu.is_none() && command.workload != Workload::Skin);
         if uploads && palette_bytes > UPLOAD_LIMIT {

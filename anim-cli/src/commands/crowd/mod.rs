@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anim_gpu::Palettes;
-use anim_graph::{Crowd, JointMatrix, Kernels, Model, SimdLevel};
+use anim_graph::{Crowd, Evaluator, JointMatrix, Kernels, Model, SimdLevel};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use graphics::{GpuUse, Graphics};
-use report::{PictureReport, Report};
+use report::{EvaluationReport, PictureReport, Report};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::gpu::Gpu;
@@ -52,7 +52,7 @@ pub(super) struct RunCrowd {
     /// The instructions to use [default: the fastest that the processor has]
     #[arg(long, value_name = "LEVEL", value_parser = simd_level())]
     simd: Option<SimdLevel>,
-    /// Whether each frame includes the upload [default: upload, if there is an adapter]
+    /// What the GPU does in each frame [default: upload, if there is an adapter]
     #[arg(long, value_enum)]
     gpu: Option<GpuUse>,
     /// Where to save a picture of the last frame [default: crowd.png, or none with --gpu off or --json]
@@ -62,6 +62,17 @@ pub(super) struct RunCrowd {
     format: Format,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// Sums over the timed frames.
+#[derive(Default)]
+struct Totals {
+    animating: Duration,
+    skinning: Duration,
+    /// For the device to finish.
+    waiting: Duration,
+    uploaded_bytes: u64,
+    fallbacks: usize,
 }
 
 fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
@@ -95,11 +106,19 @@ impl RunCrowd {
         let mut crowd = Crowd::with_kernels(kernels);
         director.populate(&mut crowd, self.count as usize)?;
         let mut device = graphics.gpu.as_ref().map(|gpu| (gpu, Palettes::new(&gpu.context)));
-        let upload = device.as_mut().filter(|_| graphics.timed == GpuUse::Upload);
-        let [animating, skinning] = self.time(&mut director, &mut crowd, upload, skinner.as_ref())?;
+        let upload = device.as_mut().filter(|_| graphics.timed != GpuUse::Off);
+        let Totals { animating, skinning, waiting, uploaded_bytes, fallbacks } =
+            self.time(&mut director, &mut crowd, upload, skinner.as_ref())?;
 
-        let each = |total: Duration| total.as_secs_f64() * 1e9 / f64::from(self.frames) / f64::from(self.count);
-        let total = if skinner.is_some() { animating + skinning } else { animating };
+        let character_frames = f64::from(self.frames) * f64::from(self.count);
+        let each = |total: Duration| total.as_secs_f64() * 1e9 / character_frames;
+        let on_cpu = if skinner.is_some() { animating + skinning } else { animating };
+        let evaluation = (graphics.timed == GpuUse::Evaluate).then(|| EvaluationReport {
+            cpu_ns_per_character: each(on_cpu),
+            uploaded_bytes_per_character: uploaded_bytes as f64 / character_frames,
+            fallbacks: fallbacks.div_ceil(self.frames as usize),
+        });
+        let total = if evaluation.is_some() { on_cpu + waiting } else { on_cpu };
         let mut report = Report {
             count: self.count,
             frames: self.frames,
@@ -112,7 +131,8 @@ impl RunCrowd {
             ns_per_vertex: skinner.map(|skinner| each(skinning) / skinner.vertices() as f64),
             bytes_per_character: crowd.bytes().div_ceil(crowd.len()),
             palette_bytes_per_character: palette_bytes,
-            checksum: checksum(&mut crowd),
+            checksum: checksum(&mut crowd, graphics.timed),
+            evaluation,
             picture: None,
         };
         if let Some((file, (gpu, palettes))) = graphics.file.zip(device.as_mut()) {
@@ -122,35 +142,38 @@ impl RunCrowd {
         Ok(report)
     }
 
-    /// Runs every frame, and gives the time spent animating and the time spent skinning.
+    /// Runs every frame.
     fn time(
         &self,
         director: &mut Director,
         crowd: &mut Crowd,
         mut upload: Option<&mut (&Gpu, Palettes)>,
         skinner: Option<&Skinner<'_>>,
-    ) -> Result<[Duration; 2]> {
-        let (mut animating, mut skinning) = (Duration::ZERO, Duration::ZERO);
+    ) -> Result<Totals> {
+        let mut totals = Totals::default();
         let progress = progress_bar("animating", self.frames as usize);
         for frame in 0..u64::from(WARM_UP) + u64::from(self.frames) {
             let start = Instant::now();
             director.advance(crowd)?;
-            if let Some((_, palettes)) = &mut upload {
-                palettes.upload(crowd)?;
-            }
+            let sent = upload.as_mut().map(|(_, palettes)| palettes.upload(crowd)).transpose()?.unwrap_or_default();
             if upload.is_none() || skinner.is_some() {
                 crowd.evaluate();
             }
             let evaluated = Instant::now();
             skinner.inspect(|skinner| skinner.skin(crowd));
+            let skinned = Instant::now();
+            // Or staging memory would pile up, and a software driver's work would take cores from the next frame.
+            upload.iter().try_for_each(|(gpu, _)| gpu.wait())?;
             if frame >= WARM_UP.into() {
-                (animating, skinning) = (animating + (evaluated - start), skinning + evaluated.elapsed());
+                totals.animating += evaluated - start;
+                totals.skinning += skinned - evaluated;
+                totals.waiting += skinned.elapsed();
+                totals.uploaded_bytes += sent.bytes;
+                totals.fallbacks += sent.fallbacks;
                 progress.inc(1);
             }
-            // Or staging memory would pile up, and a software driver's copy would take cores from the next frame.
-            upload.iter().try_for_each(|(gpu, _)| gpu.wait())?;
         }
-        Ok([animating, skinning])
+        Ok(totals)
     }
 
     fn draw(
@@ -176,9 +199,20 @@ impl RunCrowd {
     }
 }
 
-fn checksum(crowd: &mut Crowd) -> String {
-    crowd.evaluate();
+/// Of the CPU's palettes, since a GPU's differ from them in their last bits.
+fn checksum(crowd: &mut Crowd, gpu: GpuUse) -> String {
     let mut hasher = Xxh3Default::new();
-    crowd.batches().for_each(|(_, batch)| hasher.update(bytemuck::cast_slice(batch.palettes())));
+    if gpu == GpuUse::Evaluate {
+        // One at a time, so that main memory never holds them all.
+        let (mut evaluator, mut palettes) = (Evaluator::with_kernels(crowd.kernels()), Vec::new());
+        for character in crowd.iter() {
+            palettes.resize(character.palette_len(), JointMatrix::IDENTITY);
+            evaluator.palettes(character, &mut palettes);
+            hasher.update(bytemuck::cast_slice(&palettes));
+        }
+    } else {
+        crowd.evaluate();
+        crowd.batches().for_each(|(_, batch)| hasher.update(bytemuck::cast_slice(batch.palettes())));
+    }
     format!("{:016x}", hasher.digest())
 }

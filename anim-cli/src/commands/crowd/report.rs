@@ -13,7 +13,7 @@ pub(super) struct Report {
     pub(super) simd: &'static str,
     pub(super) gpu: GpuUse,
     pub(super) adapter: Option<String>,
-    /// Advancing, evaluating and any upload.
+    /// Advancing, evaluating on either processor, and any upload.
     pub(super) ms_per_frame: f64,
     pub(super) ns_per_character: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -21,7 +21,19 @@ pub(super) struct Report {
     pub(super) bytes_per_character: usize,
     pub(super) palette_bytes_per_character: usize,
     pub(super) checksum: String,
+    #[serde(flatten)]
+    pub(super) evaluation: Option<EvaluationReport>,
     pub(super) picture: Option<PictureReport>,
+}
+
+/// For frames that the GPU evaluates.
+#[derive(Serialize)]
+pub(super) struct EvaluationReport {
+    /// Without the wait for the device.
+    pub(super) cpu_ns_per_character: f64,
+    pub(super) uploaded_bytes_per_character: f64,
+    /// How many characters of a frame took the CPU path.
+    pub(super) fallbacks: usize,
 }
 
 #[derive(Serialize)]
@@ -41,8 +53,21 @@ impl fmt::Display for Report {
         if let Some(adapter) = &self.adapter {
             writeln!(out, "adapter     {adapter}")?;
         }
-        let upload = if self.gpu == GpuUse::Upload { "with" } else { "without" };
-        writeln!(out, "frame       {ms_per_frame:.3} ms, or {ns_per_character:.0} ns a character, {upload} upload")?;
+        let how = match self.gpu {
+            GpuUse::Off => "without upload",
+            GpuUse::Upload => "with upload",
+            GpuUse::Evaluate => "until the GPU has finished",
+        };
+        writeln!(out, "frame       {ms_per_frame:.3} ms, or {ns_per_character:.0} ns a character, {how}")?;
+        if let Some(EvaluationReport { cpu_ns_per_character, uploaded_bytes_per_character, fallbacks }) =
+            self.evaluation
+        {
+            writeln!(
+                out,
+                "CPU         {cpu_ns_per_character:.0} ns a character, with {fallbacks} left to it to evaluate"
+            )?;
+            writeln!(out, "uploaded    {uploaded_bytes_per_character:.0} bytes a character")?;
+        }
         if let Some(nanoseconds) = self.ns_per_vertex {
             writeln!(out, "skinning    {nanoseconds:.2} ns a vertex")?;
         }
