@@ -63,4 +63,5 @@ pub use single::{BufferSize, GpuSkinController, GpuSkinnedNode};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/gpu.md")]
+#[doc = include_str!("../../docs/gpu-evaluation.md")]
 mod manual {}
