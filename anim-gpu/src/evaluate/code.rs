@@ -4,7 +4,7 @@
 //!
 //! | Kind | Operand | Further words |
 //! |---|---|---|
-//! | Sample | the clip | the row; the fraction, and how many halves of the time follow for exact tracks; those |
+//! | Sample | the clip | the row, with how many halves of the time come last; the fraction; those halves, for exact tracks |
 //! | Pin | the joint | a rotation and a translation |
 //! | Clear | whether the pose is additive | |
 //! | Copy | the slot to read | |
@@ -47,13 +47,15 @@ impl Kind {
 pub(super) struct Coder<'a> {
     assets: Reader<'a>,
     skins: &'a [Arc<Skin>],
-    /// For each slot, the start and end of the operations that its pose comes from.
-    spans: [[u32; 2]; SLOT_LIMIT],
+    /// For each slot, the start and end of the operations that its pose comes from. As pairs they would be
+    /// written in halves and read whole, which stalls the processor.
+    starts: [u32; SLOT_LIMIT],
+    ends: [u32; SLOT_LIMIT],
 }
 
 impl<'a> Coder<'a> {
     pub(super) fn new(assets: Reader<'a>, skins: &'a [Arc<Skin>]) -> Self {
-        Self { assets, skins, spans: Default::default() }
+        Self { assets, skins, starts: Default::default(), ends: Default::default() }
     }
 
     /// Adds the operations of `plan` to `code`, and to `spans` the start and end of those that each skin needs.
@@ -78,27 +80,27 @@ impl<'a> Coder<'a> {
                     (into, self.start(into).min(self.start(from)))
                 }
                 Op::Skin { from, .. } => {
-                    spans.extend_from_slice(&self.spans[from.index() % SLOT_LIMIT]);
+                    spans.extend_from_slice(&[self.start(from), self.ends[from.index() % SLOT_LIMIT]]);
                     continue;
                 }
                 _ => self.rare(op, code)?,
             };
-            self.spans[into.index() % SLOT_LIMIT] = [start, code.len() as u32];
+            let into = into.index() % SLOT_LIMIT;
+            (self.starts[into], self.ends[into]) = (start, code.len() as u32);
         }
         (code.len() <= code_limit).then_some(())
     }
 
     #[inline(always)]
     fn sample(&mut self, into: SlotIndex, clip: &Clip, time: Ticks, code: &mut Vec<u32>) -> Option<()> {
-        const FRACTION_BITS: u32 = 24;
         let (word, (row, fraction)) = (Kind::Sample.word(into, self.assets.address(clip)?), clip.layout().locate(time));
-        let fraction = (fraction * (1 << FRACTION_BITS) as f32) as u32;
+        let (row, fraction) = ((row as u32) << 2, fraction.to_bits());
         if clip.layout().exact().is_empty() {
-            code.extend_from_slice(&[word, row as u32, fraction]);
+            code.extend_from_slice(&[word, row, fraction]);
         } else {
             let ticks = time.count().max(0);
             let (low, high) = (ticks as u32, (ticks >> u32::BITS) as u32);
-            code.extend_from_slice(&[word, row as u32, fraction | (1 + u32::from(high > 0)) << FRACTION_BITS, low]);
+            code.extend_from_slice(&[word, row | (1 + u32::from(high > 0)), fraction, low]);
             code.extend((high > 0).then_some(high));
         }
         Some(())
@@ -138,7 +140,7 @@ impl<'a> Coder<'a> {
 
     #[inline(always)]
     fn start(&self, slot: SlotIndex) -> u32 {
-        self.spans[slot.index() % SLOT_LIMIT][0]
+        self.starts[slot.index() % SLOT_LIMIT]
     }
 
     #[inline(always)]

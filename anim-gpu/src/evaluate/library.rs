@@ -17,6 +17,8 @@ use crate::{GpuContext, GpuError};
 
 /// For how many frames an asset that no plan names is kept.
 const PATIENCE: u32 = 600;
+/// How many assets a thread remembers.
+const RECENT: usize = 256;
 
 /// Its hash is one multiplication.
 type ByKey<T> = HashMap<u64, T, BuildHasherDefault<FxHasher>>;
@@ -61,7 +63,7 @@ impl Library {
 
     /// For one thread to find assets with.
     pub(super) fn reader(&self) -> Reader<'_> {
-        Reader { library: self, newcomers: Default::default() }
+        Reader { library: self, recent: [None; RECENT], newcomers: Default::default() }
     }
 
     /// Starts a frame, without the assets that were dropped or have long been idle.
@@ -162,6 +164,8 @@ fn new_store(gpu: &GpuContext, texels: u32) -> Store {
 
 pub(super) struct Reader<'a> {
     library: &'a Library,
+    /// The last asset that was found for each remainder of a key. Most look-ups end here.
+    recent: [Option<(u64, u32)>; RECENT],
     /// So that a clip that a whole crowd starts at once takes the lock once.
     newcomers: ByKey<Option<u32>>,
 }
@@ -170,18 +174,24 @@ impl Reader<'_> {
     /// Where `asset` is, or will be once the library has settled. None if there is no room for it.
     #[inline(always)]
     pub(super) fn address(&mut self, asset: &impl Asset) -> Option<u32> {
-        let Some(Entry { address: Some(address), last_used, .. }) = self.library.entries.get(&asset.key()) else {
-            return self.newcomer(asset);
+        let key = asset.key();
+        // Clips are allocated at even distances, so the low bits of their keys alone would often agree.
+        let place = (key ^ key >> 8) as usize % RECENT;
+        match self.recent[place] {
+            Some((known, address)) if known == key => Some(address),
+            _ => self.look_up(key, asset).inspect(|&address| self.recent[place] = Some((key, address))),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, key: u64, asset: &dyn Asset) -> Option<u32> {
+        let Some(Entry { address: Some(address), last_used, .. }) = self.library.entries.get(&key) else {
+            return *self.newcomers.entry(key).or_insert_with(|| self.library.admit(asset));
         };
         // Writing every time would have the threads fight over the cache line.
         if last_used.load(Relaxed) != self.library.frame {
             last_used.store(self.library.frame, Relaxed);
         }
         Some(*address)
-    }
-
-    #[cold]
-    fn newcomer(&mut self, asset: &dyn Asset) -> Option<u32> {
-        *self.newcomers.entry(asset.key()).or_insert_with(|| self.library.admit(asset))
     }
 }

@@ -22,14 +22,16 @@ pub(crate) fn noop(limits: Limits, options: Options) -> GpuContext {
     GpuContext::new(&device, &queue, options)
 }
 
-pub(crate) fn open(backends: Backends, limits: Limits, options: Options) -> GpuContext {
+pub(crate) fn adapter(backends: Backends) -> wgpu::Adapter {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
-    let adapter =
-        pollster::block_on(instance.request_adapter(&Default::default())).expect("this test needs an adapter");
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor(limits))).unwrap();
+    pollster::block_on(instance.request_adapter(&Default::default())).expect("this test needs an adapter")
+}
+
+pub(crate) fn open(backends: Backends, limits: Limits, options: Options) -> GpuContext {
+    let (device, queue) = pollster::block_on(adapter(backends).request_device(&descriptor(limits))).unwrap();
     GpuContext::new(&device, &queue, options)
 }
 

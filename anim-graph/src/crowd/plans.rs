@@ -50,6 +50,13 @@ impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
         let Self { members, changes, new_sink } = self;
         let (mut sink, mut plan) = (new_sink(), Plan::default());
         for (position, &change) in changes.iter().enumerate() {
+            // A character says where its graph is, so it is fetched earlier still.
+            if let Some(latest) = changes.get(position + 24) {
+                anim_core::prefetch(
+                    members.as_ptr().wrapping_add(latest.index as usize).addr(),
+                    size_of::<Character>(),
+                );
+            }
             if let Some(later) = changes.get(position + 8) {
                 prefetch(members, later.index as usize);
             }

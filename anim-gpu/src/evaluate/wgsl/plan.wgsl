@@ -52,12 +52,12 @@ fn run_plan(span: vec2u, skeleton: u32, element: u32, is_joint: bool) -> Local {
         let operand = plans[at] >> 7u;
         switch kind {
             case SAMPLE: {
-                let halves = plans[at + 2u] >> 24u;
+                let halves = plans[at + 1u] & 3u;
                 var ticks = vec2u();
                 if halves > 0u {
                     ticks = vec2u(plans[at + 3u], select(0u, plans[at + 2u + halves], halves > 1u));
                 }
-                moment = moment_of(operand, plans[at + 1u], f32(plans[at + 2u] & 0xffffffu) / 16777216.0, ticks);
+                moment = moment_of(operand, plans[at + 1u] >> 2u, plan_float(at + 2u), ticks);
                 pose = sampled(moment, element);
                 at += 3u + halves;
             }

@@ -74,6 +74,21 @@ fn random_graphs_on_rigs_of_1_to_1000_joints_match_the_cpu() {
     outcome.unwrap();
 }
 
+/// It has another compiler than Vulkan's. A driver that is held to OpenGL ES 3.0 must refuse instead.
+#[test]
+#[ignore = "needs a GPU"]
+fn gl_with_compute_shaders_matches_the_cpu() {
+    let gpu = devices::open(Backends::GL, devices::adapter(Backends::GL).limits(), EVALUATING);
+    let random = &mut Rng::with_seed(4);
+    let (casts, mut crowd, mut palettes) = ([Cast::new(random, 150)], Crowd::new(), Palettes::new(&gpu));
+    (0..8).for_each(|_| _ = crowd.spawn(cast::graph(random, &casts, &[(0, 0)])));
+    if gpu.uses_textures() {
+        return assert_eq!(palettes.upload(&mut crowd), Err(anim_gpu::GpuError::CannotEvaluate));
+    }
+    assert_eq!(palettes.upload(&mut crowd).unwrap().fallbacks, 0);
+    Readback::new(gpu).assert_matches(&palettes, &mut crowd, Tense::Present, "on GL");
+}
+
 #[test]
 fn the_random_clips_have_rows_and_every_kind_of_exact_track() {
     let clips = Cast::new(&mut Rng::with_seed(3), 200).clips.concat();
@@ -160,6 +175,22 @@ fn characters_with_ik_share_a_batch_and_a_history_with_the_rest() {
     crowd.iter_mut().for_each(Character::teleport);
     palettes.upload(&mut crowd).unwrap();
     readback.assert_matches(&palettes, &mut crowd, Tense::Past, "after a teleport");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn many_threads_fill_one_buffer_as_plans_grow() {
+    let (readback, random) = (within(Limits::default()), &mut Rng::with_seed(6));
+    let (casts, mut palettes) = ([Cast::new(random, 3)], Palettes::new(&readback.gpu));
+    let mut crowd = crowd_of(&blending(&casts[0].clips[0][..1], &casts[0].skins[..1]), 5001);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(7).build().unwrap();
+    crowd.set_threads(Threads::Pool(pool.into()));
+    let graphs: Vec<_> = (0..40).map(|_| cast::graph(random, &casts, &[(0, 0)])).collect();
+    for _ in 0..2 {
+        assert_eq!(palettes.upload(&mut crowd).unwrap().characters, 5001);
+        readback.assert_matches(&palettes, &mut crowd, Tense::Present, "on seven threads");
+        crowd.iter_mut().zip(graphs.iter().cycle()).for_each(|(character, graph)| character.clone_from(graph));
+    }
 }
 
 #[test]
