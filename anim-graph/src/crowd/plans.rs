@@ -1,6 +1,6 @@
 //! Hands characters' plans to an evaluator that runs elsewhere.
 
-use super::prefetch::prefetch;
+use super::prefetch::{prefetch, prefetch_seat};
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Character, Crowd};
 use crate::Plan;
@@ -50,12 +50,8 @@ impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
         let Self { members, changes, new_sink } = self;
         let (mut sink, mut plan) = (new_sink(), Plan::default());
         for (position, &change) in changes.iter().enumerate() {
-            // A character says where its graph is, so it is fetched earlier still.
             if let Some(latest) = changes.get(position + 24) {
-                anim_core::prefetch(
-                    members.as_ptr().wrapping_add(latest.index as usize).addr(),
-                    size_of::<Character>(),
-                );
+                prefetch_seat(members, latest.index as usize);
             }
             if let Some(later) = changes.get(position + 8) {
                 prefetch(members, later.index as usize);
