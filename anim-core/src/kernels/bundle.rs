@@ -116,10 +116,10 @@ fn descend<S: Simd, const IS_SCALED: bool>(
         let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(lane), &step.rest_scale) } else { [one; 3] };
         let local = matrix_rows(one, load_all(simd, &locals.rotations[lane], 0), translation, scale);
         let (parent, own) = (usize::from(step.parent), usize::from(step.own));
-        for row in 0..3 {
+        unrolled!(row in [0, 1, 2] => {
             let product = row_times::<S>(load_all(simd, &kept[parent][row], 0), local);
             store_all::<S, 4>(product, &mut kept[own][row], 0);
-        }
+        });
         if usize::from(step.slot) < len {
             // With only sixteen registers, reading it back is cheaper than the spills that holding it would cause.
             let model = if Floats::<S>::LEN < 16 { black_box(&kept[own]) } else { &kept[own] };

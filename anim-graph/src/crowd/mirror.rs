@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::prefetch::prefetch_seat;
 use super::workers::{Job, Worker};
 use super::{BatchId, Character, Crowd, Visibility};
 use crate::handle::Stamp;
@@ -117,7 +118,9 @@ impl Job for Compare<'_> {
     }
 
     fn run(self, _: &mut Worker) {
-        for (member, held) in self.members.iter_mut().zip(self.held) {
+        for (index, held) in self.held.iter_mut().enumerate() {
+            prefetch_seat(self.members, index + 32);
+            let member = &mut self.members[index];
             let is_visible = member.as_ref().is_some_and(|it| it.visibility == Visibility::Visible);
             let Some(character) = member.as_mut().filter(|it| is_visible && !it.is_following()) else {
                 *held = Held { revision: None, is_visible, has_past: false, is_changed: false, ..*held };

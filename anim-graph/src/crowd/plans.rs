@@ -53,9 +53,9 @@ impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
             if let Some(latest) = changes.get(position + 24) {
                 prefetch_seat(members, latest.index as usize);
             }
-            if let Some(later) = changes.get(position + 8) {
-                prefetch(members, later.index as usize);
-            }
+            let index_after = |places: usize| changes.get(position + places).map(|later| later.index as usize);
+            index_after(32).inspect(|&index| prefetch_seat(members, index));
+            index_after(12).inspect(|&index| prefetch(members, index));
             let graph = members[change.index as usize].as_deref();
             plan.record_skins(graph.expect("a change is at an index that has a character"));
             sink.write(change, &plan);
