@@ -1,13 +1,10 @@
 use std::any::Any;
 use std::fmt::Debug;
 use std::hash::Hasher;
-use std::sync::Arc;
 
-use anim_core::{Channels, ContentId, Joint, PoseEditor, PoseKind, Skeleton, Ticks};
+use anim_core::{Channels, PoseEditor, Skeleton, Ticks};
 
-use crate::graph::{Direction, Nodes};
-use crate::handle::NodeKey;
-use crate::{AnyHandle, GraphError, Port, Recorder, Slot, Step, SyncMode, WiringError};
+use crate::{AnyHandle, GraphError, Inputs, Port, Recorder, Signature, Slot, Step, SyncMode, WiringError};
 
 /// One node of a [`Graph`](crate::Graph).
 ///
@@ -90,40 +87,6 @@ pub trait Controller: Any + Debug + Send + Sync {
     }
 }
 
-/// How a graph copies a controller. Every controller that is `Clone` has this.
-///
-/// The built-in ones that hold assets are not `Clone`, so that nobody can overwrite one behind its graph's back.
-pub trait Duplicate: Sized {
-    #[doc(hidden)]
-    fn duplicate(&self, _: Permit) -> Self;
-
-    #[doc(hidden)]
-    #[inline]
-    fn restore(&mut self, source: &Self, permit: Permit) {
-        *self = source.duplicate(permit);
-    }
-}
-
-mod sealed {
-    /// Only this crate can make one.
-    #[derive(Clone, Copy)]
-    pub struct Permit(pub(crate) ());
-}
-pub(crate) use sealed::Permit;
-pub(crate) const PERMIT: Permit = Permit(());
-
-impl<C: Controller + Clone> Duplicate for C {
-    #[inline]
-    fn duplicate(&self, _: Permit) -> Self {
-        self.clone()
-    }
-
-    #[inline]
-    fn restore(&mut self, source: &Self, _: Permit) {
-        self.clone_from(source);
-    }
-}
-
 /// The last segment of a type's path.
 pub(crate) fn type_name<T: ?Sized>() -> &'static str {
     let path = std::any::type_name::<T>();
@@ -144,76 +107,6 @@ pub trait Clocked {
 
     /// Sets how fast it runs. The graph has checked that `rate` is finite and within ±1e6.
     fn set_rate(&mut self, rate: f32) -> Result<(), GraphError>;
-}
-
-/// What a controller gives.
-#[derive(Clone, Copy, Debug)]
-pub struct Signature<'a> {
-    /// The skeleton of its pose.
-    pub skeleton: &'a Arc<Skeleton>,
-    /// Whether that pose is whole or additive.
-    pub kind: PoseKind,
-}
-
-impl Signature<'_> {
-    /// Checks that this, the signature of input number `input`, is `expected`.
-    #[inline]
-    pub fn expect(self, input: usize, expected: Signature<'_>) -> Result<(), WiringError> {
-        if self.skeleton.id() != expected.skeleton.id() {
-            Err(WiringError::ForeignInput { input })
-        } else if self.kind != expected.kind {
-            Err(WiringError::WrongKind { input, found: self.kind, expected: expected.kind })
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Checks that this skeleton has `joint`.
-    pub fn expect_joint(self, joint: Joint) -> Result<(), WiringError> {
-        let (joint, count) = (joint.index(), self.skeleton.joints().len());
-        if joint < count { Ok(()) } else { Err(WiringError::MissingJoint { joint, count }) }
-    }
-
-    /// Checks that an `asset`, such as a mask, was made for this skeleton.
-    pub fn expect_asset(self, asset: &'static str, skeleton: ContentId) -> Result<(), WiringError> {
-        if skeleton == self.skeleton.id() { Ok(()) } else { Err(WiringError::ForeignAsset { asset }) }
-    }
-}
-
-/// The inputs that a controller is being wired to.
-pub struct Inputs<'a> {
-    pub(crate) nodes: &'a Nodes,
-    pub(crate) keys: &'a [NodeKey],
-    pub(crate) direction: &'a Option<Box<Direction>>,
-}
-
-impl<'a> Inputs<'a> {
-    /// How many there are.
-    #[inline]
-    pub fn count(&self) -> usize {
-        self.keys.len()
-    }
-
-    /// Checks that there are exactly `count`.
-    #[inline]
-    pub fn expect_count(&self, count: usize) -> Result<&Self, WiringError> {
-        if self.count() == count { Ok(self) } else { Err(WiringError::InputCount { given: self.count() }) }
-    }
-
-    /// What input number `input` gives.
-    #[inline]
-    pub fn get(&self, input: usize) -> Result<Signature<'a>, WiringError> {
-        let key = self.keys.get(input).ok_or(WiringError::InputCount { given: self.count() })?;
-        Ok(self.nodes[*key].signature())
-    }
-
-    /// What they all give: there must be at least one, and they must agree.
-    #[inline]
-    pub fn common(&self) -> Result<Signature<'a>, WiringError> {
-        let first = self.get(0)?;
-        (1..self.count()).try_for_each(|input| self.get(input)?.expect(input, first))?;
-        Ok(first)
-    }
 }
 
 /// A controller with the inputs that it asks for, on its way into [`Graph::add`](crate::Graph::add).

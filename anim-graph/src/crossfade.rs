@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use anim_core::Ticks;
 use smallvec::SmallVec;
 
-use crate::controllers::Clamped;
+use crate::clamped::Clamped;
 use crate::{Recorder, Slot};
 
 /// Past this many fades at once, the oldest stays at the weight that it has reached.

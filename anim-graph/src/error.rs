@@ -1,12 +1,11 @@
-use anim_core::{
-    ClipError, Curve, Joint, Keyable, MaskError, NameError, PoseKind, Skeleton, SkinError, Ticks, TimeError, Transform,
-};
+use anim_core::{ClipError, MaskError, NameError, PoseKind, SkinError, Ticks, TimeError};
 
 use crate::Graph;
 
 /// Why a graph or a crowd refused a request. It is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum GraphError {
     #[error("the handle is not in this graph: its controller was removed, or belongs to another graph")]
     UnknownHandle,
@@ -71,6 +70,7 @@ pub enum GraphError {
 /// Why a controller cannot be wired as asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum WiringError {
     #[error("it would be beneath itself")]
     Cycle,
@@ -81,9 +81,9 @@ pub enum WiringError {
     #[error("{count} layers are more than the limit of {}", crate::LayerController::LAYER_LIMIT)]
     TooManyLayers { count: usize },
     #[error("it has no layer {layer}, only {count}")]
-    MissingLayer { layer: usize, count: usize },
+    UnknownLayer { layer: usize, count: usize },
     #[error("it has no input {input}, only {count}")]
-    MissingInput { input: usize, count: usize },
+    UnknownInput { input: usize, count: usize },
     #[error("input {input} is for another skeleton")]
     ForeignInput { input: usize },
     #[error("its {asset} is for another skeleton")]
@@ -91,7 +91,7 @@ pub enum WiringError {
     #[error("its saved {part} cannot be right")]
     Damaged { part: &'static str },
     #[error("it names joint {joint}, but that skeleton has only {count}")]
-    MissingJoint { joint: usize, count: usize },
+    UnknownJoint { joint: usize, count: usize },
     #[error("input {input} gives {} pose, where {} one belongs", describe(*.found), describe(*.expected))]
     WrongKind { input: usize, found: PoseKind, expected: PoseKind },
     #[error("other controllers use it, so it cannot change its skeleton, or change between whole and additive poses")]
@@ -107,6 +107,7 @@ pub enum WiringError {
 /// Why a parameter cannot be added, set, bound or tested.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum ParameterError {
     #[error("there is already a parameter named `{name}`")]
     Repeated { name: String },
@@ -122,32 +123,6 @@ pub enum ParameterError {
     NoPort { controller: String, port: crate::Port },
     #[error(transparent)]
     Name(#[from] NameError),
-}
-
-pub(crate) fn check_joint(skeleton: &Skeleton, joint: Joint) -> Result<(), GraphError> {
-    let (joint, count) = (joint.index(), skeleton.joints().len());
-    if joint < count { Ok(()) } else { Err(GraphError::UnknownJoint { joint, count }) }
-}
-
-pub(crate) fn check_curve(skeleton: &Skeleton, curve: Curve, value: f32) -> Result<(), GraphError> {
-    match skeleton.curves().len() {
-        count if curve.index() >= count => Err(GraphError::UnknownCurve { curve: curve.index(), count }),
-        _ if value.is_finite() => Ok(()),
-        _ => Err(GraphError::NotFinite { name: skeleton.curve_name(curve).into() }),
-    }
-}
-
-/// `transform` with its rotation normalised, if it is fit to be given to `joint`.
-pub(crate) fn checked_local(skeleton: &Skeleton, joint: Joint, transform: Transform) -> Result<Transform, GraphError> {
-    check_joint(skeleton, joint)?;
-    let is_unit = (transform.rotation.as_dquat().length_squared() - 1.0).abs() < 1e-6;
-    let transform =
-        if is_unit { transform } else { Transform { rotation: transform.rotation.normalized(), ..transform } };
-    if transform.is_finite() {
-        Ok(transform)
-    } else {
-        Err(GraphError::NotFinite { name: skeleton.joint_name(joint).into() })
-    }
 }
 
 fn describe(kind: PoseKind) -> &'static str {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use anim_core::glam::{Quat, Vec3};
 use anim_core::{Compose, Keyable, Pose, PoseKind, Skeleton, Ticks, Transform};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{Controller, Duplicate, PoseController, Recorder, Signature, Slot, WiringError};
 
 /// Speeds are measured over this long, which is short beside a frame and long beside rounding.

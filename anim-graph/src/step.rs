@@ -93,7 +93,7 @@ impl Step<'_> {
 
     /// Whether time is passing. If so, events that are due at the step's very start fire even when it is empty.
     #[inline]
-    pub fn is_moving(&self) -> bool {
+    pub(crate) fn is_moving(&self) -> bool {
         self.is_moving
     }
 
@@ -103,7 +103,7 @@ impl Step<'_> {
         *self.is_changed = true;
     }
 
-    /// Reports an event at `time` from the start of the step. For ranges, use the methods that keep count of them.
+    /// Reports an event at `time` from the start of the step. The graph ends only those ranges that clips began.
     pub fn emit(&mut self, time: Ticks, kind: EventKind) {
         let event = Event { controller: self.controller, time: self.offset + time, weight: self.weight, kind };
         self.reports.push(Report { event, rank: self.serial, sequence: self.reports.len() as u32 });
@@ -112,12 +112,12 @@ impl Step<'_> {
     /// Keeps the range `marker` open if it is open, and says whether it is.
     ///
     /// A range that is neither kept nor begun in a step ends at that step's start.
-    pub fn keep_range(&mut self, marker: &Marker) -> bool {
+    pub(crate) fn keep_range(&mut self, marker: &Marker) -> bool {
         self.find_open(marker).map(|index| self.open[index].fate = Fate::Kept).is_some()
     }
 
     /// Begins the range `marker` at `time`, or keeps it if it is open.
-    pub fn begin_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
+    pub(crate) fn begin_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
         if !self.keep_range(marker) {
             let (controller, serial) = (self.controller, self.serial);
             let range = OpenRange {
@@ -135,7 +135,7 @@ impl Step<'_> {
 
     /// Begins the range `marker` at `time`, as the clock crosses into it. If it is still open from before a jump, that
     /// one ends at the step's start.
-    pub fn enter_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
+    pub(crate) fn enter_range(&mut self, time: Ticks, marker: &Arc<Marker>) {
         if let Some(index) = self.find_open(marker).filter(|&index| self.open[index].fate == Fate::Undecided) {
             self.open[index].fate = Fate::CutOff;
         }
@@ -143,7 +143,7 @@ impl Step<'_> {
     }
 
     /// Ends the range `marker` at `time`, if it is open.
-    pub fn end_range(&mut self, time: Ticks, marker: &Marker) {
+    pub(crate) fn end_range(&mut self, time: Ticks, marker: &Marker) {
         if let Some(index) = self.find_open(marker) {
             let range = self.open.remove(index);
             self.emit(time, EventKind::RangeEnded(range.marker));

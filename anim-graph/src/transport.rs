@@ -264,7 +264,7 @@ macro_rules! transport_controls {
             /// Pauses at `position`, from 0 at its start to 1 at its end. Others are clamped; NaN is 0.
             #[doc(alias = "strength")]
             pub fn hold(&mut self, position: f32) {
-                let position = f32::from($crate::controllers::Clamped::<1>::from(position));
+                let position = f32::from($crate::clamped::Clamped::<1>::from(position));
                 $crate::Clocked::seek(self, self.$($course).+.duration().scaled(position));
                 self.pause();
             }

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use anim_core::{Channels, Skeleton, Ticks};
 
 use super::*;
-use crate::controller::PERMIT;
+use crate::duplicate::PERMIT;
 use crate::{Clocked, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, WiringError};
 
 /// A user's controller, which can be cloned without knowing its type.

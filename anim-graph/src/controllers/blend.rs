@@ -1,6 +1,6 @@
 use std::hash::Hasher;
 
-use super::Clamped;
+use crate::clamped::Clamped;
 use crate::{AnyHandle, Controller, Inputs, Port, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Blends along a row of inputs with one number. All of them run, and only the pair around that number is evaluated.

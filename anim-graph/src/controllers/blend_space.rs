@@ -4,7 +4,7 @@ use std::sync::Arc;
 use anim_core::BlendSpace;
 use anim_core::glam::Vec2;
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, SyncMode, Unwired, WiringError,
 };
@@ -91,7 +91,7 @@ impl Duplicate for BlendSpaceController {
 impl Controller for BlendSpaceController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
         if self.0.weights != self.0.space.weights(self.0.position) {
-            return Err(WiringError::ForeignAsset { asset: "set of weights" });
+            return Err(WiringError::Damaged { part: "weights" });
         }
         inputs.expect_count(self.0.space.points().len())?.common()
     }

@@ -1,10 +1,10 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Channels, Curve, PoseEditor, PoseKind, Skeleton};
+use anim_core::{Channels, Curve, PoseEditor, Skeleton};
 
-use crate::controller::Permit;
-use crate::error::check_curve;
+use crate::checks::check_curve;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, GraphError, Inputs, PoseModifier, Recorder, Signature, Slot, Unwired, WiringError,
 };
@@ -89,8 +89,7 @@ impl Duplicate for CurveController {
 
 impl Controller for CurveController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        let signature = Signature { skeleton: &self.0.skeleton, kind: PoseKind::Whole };
-        inputs.expect_count(1)?.get(0)?.expect(0, signature)?;
+        let signature = inputs.expect_whole(&self.0.skeleton)?;
         if self.0.values.iter().any(|&(curve, value)| check_curve(&self.0.skeleton, curve, value).is_err()) {
             return Err(WiringError::Damaged { part: "curves" });
         }

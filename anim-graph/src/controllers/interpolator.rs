@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Clip, Ticks};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::playhead::LOOP_LIMIT;
 use crate::transport::{Transport, transport_controls};
 use crate::{

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anim_core::{Mask, Skeleton};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
     WiringError,
@@ -50,7 +50,7 @@ impl Graph {
         mask: &Arc<Mask>,
     ) -> Result<(), GraphError> {
         self.edit(handle, |Unwired { controller, inputs, .. }| {
-            let missing = WiringError::MissingInput { input, count: inputs.len() };
+            let missing = WiringError::UnknownInput { input, count: inputs.len() };
             *Arc::make_mut(&mut controller.masks).get_mut(input).ok_or(missing)? = InputMask(Some(mask.clone()));
             Ok(())
         })

@@ -1,9 +1,9 @@
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::{Joint, PoseKind, Skeleton, Transform};
+use anim_core::{Joint, Skeleton, Transform};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, Evaluator, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
     WiringError,
@@ -91,8 +91,7 @@ impl Duplicate for NodeTransformController {
 
 impl Controller for NodeTransformController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        let signature = Signature { skeleton: &self.skeleton, kind: PoseKind::Whole };
-        inputs.expect_count(1)?.get(0)?.expect(0, signature)?;
+        let signature = inputs.expect_whole(&self.skeleton)?;
         self.bindings.iter().try_for_each(|&(joint, _)| signature.expect_joint(joint))?;
         Ok(signature)
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Joint, PoseKind};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
     WiringError,

@@ -1,11 +1,11 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use anim_core::{Channels, Joint, JointMatrix, PoseEditor, PoseKind, Skeleton, Transform};
+use anim_core::{Channels, Joint, JointMatrix, PoseEditor, Skeleton, Transform};
 
-use super::Clamped;
-use crate::controller::Permit;
-use crate::error::checked_local;
+use crate::checks::checked_local;
+use crate::clamped::Clamped;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, GraphError, Inputs, Port, PoseModifier, Recorder, Signature, Slot, Unwired,
     WiringError,
@@ -105,7 +105,7 @@ impl OverrideController {
     }
 
     /// Gives `joint` back to the input.
-    pub fn remove(&mut self, joint: Joint) {
+    pub fn release(&mut self, joint: Joint) {
         self.0.joints.retain(|(other, _)| *other != joint);
     }
 
@@ -175,8 +175,7 @@ impl Duplicate for OverrideController {
 
 impl Controller for OverrideController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        let signature = Signature { skeleton: &self.0.skeleton, kind: PoseKind::Whole };
-        inputs.expect_count(1)?.get(0)?.expect(0, signature)?;
+        let signature = inputs.expect_whole(&self.0.skeleton)?;
         self.0.joints.iter().try_for_each(|&(joint, _)| signature.expect_joint(joint))?;
         Ok(signature)
     }

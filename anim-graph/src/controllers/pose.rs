@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Curve, Joint, Pose, PoseKind, Skeleton, Transform};
 
-use crate::controller::Permit;
-use crate::error::{check_curve, checked_local};
+use crate::checks::{check_curve, checked_local};
+use crate::duplicate::Permit;
 use crate::{Controller, Duplicate, GraphError, Inputs, Recorder, Signature, Slot, Unwired, WiringError};
 
 /// Gives a pose that the game sets, such as a ragdoll's.

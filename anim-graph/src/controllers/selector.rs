@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::switch::{Change, Switch};
 use crate::{
     AnyHandle, Controller, Duplicate, GraphError, Handover, Inputs, Port, Recorder, Signature, Slot, Step, SyncMode,

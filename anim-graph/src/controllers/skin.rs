@@ -1,9 +1,9 @@
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use anim_core::{PoseKind, Skin};
+use anim_core::Skin;
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::{
     AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Recorder, Signature, Slot, Unwired,
     WiringError,
@@ -50,9 +50,7 @@ impl Duplicate for SkinController {
 
 impl Controller for SkinController {
     fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        let signature = Signature { skeleton: self.skin.skeleton(), kind: PoseKind::Whole };
-        inputs.expect_count(1)?.get(0)?.expect(0, signature)?;
-        Ok(signature)
+        inputs.expect_whole(self.skin.skeleton())
     }
 
     #[inline]

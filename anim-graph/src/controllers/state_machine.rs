@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anim_core::Ticks;
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::switch::{Change, Switch};
 use crate::{
     AnyHandle, Controller, Duplicate, GraphError, Handover, Inputs, Recorder, Signature, Slot, StateMachine, Step,
@@ -123,7 +123,7 @@ impl Controller for StateMachineController {
         let Run { machine, switch, arrival, .. } = &*self.0;
         machine.check_parameters(crate::graph::parameters_of(inputs.direction))?;
         if arrival.is_some_and(|(edge, _)| edge >= machine.edges.len()) {
-            return Err(WiringError::ForeignAsset { asset: "last transition" });
+            return Err(WiringError::Damaged { part: "last transition" });
         }
         switch.signature(inputs.expect_count(machine.states.len())?)
     }

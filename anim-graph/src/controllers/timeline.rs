@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Playback, PoseKind, Ticks};
 
-use crate::controller::Permit;
+use crate::duplicate::Permit;
 use crate::transport::{Transport, transport_controls};
 use crate::{
     Clocked, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, Timeline, Unwired, WiringError,

@@ -6,7 +6,7 @@ use super::prefetch::prefetch;
 use super::workers::{Job, Worker};
 use super::{BatchId, Character, Crowd};
 use crate::GraphError;
-use crate::error::check_joint;
+use crate::checks::check_joint;
 
 impl Crowd {
     /// Makes `out` the model matrices of `joints` for every index of a batch in turn, hidden characters included.

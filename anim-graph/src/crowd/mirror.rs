@@ -76,6 +76,7 @@ impl Crowd {
     ///
     /// # Panics
     /// If there is no such batch, or characters were edited since [`regroup`](Self::regroup).
+    #[doc(hidden)]
     pub fn find_changes(&mut self, batch: BatchId, mirror: &mut Mirror, frame: Frame) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `find_changes`");
         self.batches[batch].share(self.levels.as_deref(), &mut self.workers);

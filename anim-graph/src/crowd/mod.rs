@@ -209,6 +209,7 @@ impl Crowd {
 
     /// Moves each character that has changed its skins to the batch for its new ones. Evaluating does this first.
     #[inline]
+    #[doc(hidden)]
     pub fn regroup(&mut self) {
         if !std::mem::take(&mut self.is_edited) {
             return;

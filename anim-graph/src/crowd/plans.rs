@@ -20,6 +20,7 @@ impl Crowd {
     ///
     /// # Panics
     /// If there is no such batch, an index is vacant, or characters were edited since [`regroup`](Self::regroup).
+    #[doc(hidden)]
     pub fn record_into<S: PlanSink>(&mut self, batch: BatchId, changes: &[Change], new_sink: impl Fn() -> S + Sync) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `record_into`");
         self.workers.run(RecordInto { members: &self.batches[batch].members, changes, new_sink: &new_sink });

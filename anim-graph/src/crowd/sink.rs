@@ -61,6 +61,7 @@ impl Crowd {
     ///
     /// # Panics
     /// If there is no such batch, an index is vacant, or characters were edited since [`regroup`](Self::regroup).
+    #[doc(hidden)]
     pub fn evaluate_into(&mut self, batch: BatchId, changes: &[Change], sink: impl PaletteSink) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `evaluate_into`");
         let batch = &self.batches[batch];

@@ -2,8 +2,7 @@
 
 use anim_core::{Joint, JointMatrix, Pose, Skeleton, Transform};
 
-use super::machine::{Machine, model_matrix};
-use crate::error::check_joint;
+use crate::checks::check_joint;
 use crate::{AnyHandle, Evaluator, Graph, GraphError};
 
 impl Evaluator {
@@ -61,10 +60,8 @@ impl Evaluator {
     ) -> Result<(), GraphError> {
         let handle = checked(graph, handle.into(), joints, out.len())?;
         let (skeleton, slot) = (graph.skeleton(handle)?, self.evaluate(graph, handle)?);
-        let Machine { poses, lineage, .. } = &mut self.work.machine;
-        for (out, &joint) in out.iter_mut().zip(joints) {
-            *out = model_matrix(skeleton, &poses[slot.index()], joint, lineage);
-        }
+        let mut pose = self.edit(slot, skeleton);
+        out.iter_mut().zip(joints).for_each(|(out, &joint)| *out = pose.model(joint));
         Ok(())
     }
 
@@ -72,10 +69,10 @@ impl Evaluator {
     pub(crate) fn joint_of(
         &mut self,
         skeleton: &Skeleton,
-        pose: &Pose,
+        pose: &mut Pose,
         joint: Joint,
     ) -> Result<JointMatrix, GraphError> {
-        check_joint(skeleton, joint).map(|()| model_matrix(skeleton, pose, joint, &mut self.work.machine.lineage))
+        check_joint(skeleton, joint).map(|()| self.work.machine.edit_other(pose, skeleton).model(joint))
     }
 }
 

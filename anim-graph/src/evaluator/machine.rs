@@ -1,6 +1,4 @@
-use anim_core::{
-    Joint, JointMatrix, Kernels, MatrixCache, ModelSpaceScratch, Pose, PoseEditor, Shares, Skeleton, Skin,
-};
+use anim_core::{Kernels, MatrixCache, ModelSpaceScratch, Pose, PoseEditor, Shares, Skeleton, Skin};
 
 use crate::{Op, Plan, SlotIndex};
 
@@ -9,7 +7,7 @@ use crate::{Op, Plan, SlotIndex};
 pub(super) struct Machine {
     pub(super) kernels: Kernels,
     pub(super) poses: Vec<Pose>,
-    pub(super) lineage: Vec<Joint>,
+
     rare: RareScratch,
 }
 
@@ -36,6 +34,10 @@ impl Machine {
 
     pub(super) fn edit<'a>(&'a mut self, slot: SlotIndex, skeleton: &'a Skeleton) -> PoseEditor<'a> {
         PoseEditor::new(skeleton, &mut self.poses[slot.index()], &mut self.rare.matrices)
+    }
+
+    pub(super) fn edit_other<'a>(&'a mut self, pose: &'a mut Pose, skeleton: &'a Skeleton) -> PoseEditor<'a> {
+        PoseEditor::new(skeleton, pose, &mut self.rare.matrices)
     }
 
     /// Runs `plan`, and hands `output` the pose for each of its skins.
@@ -115,11 +117,4 @@ impl RareScratch {
 #[inline]
 fn pair(poses: &mut [Pose], into: SlotIndex, from: SlotIndex) -> [&mut Pose; 2] {
     poses.get_disjoint_mut([into.index(), from.index()]).expect("a plan never combines a slot with itself")
-}
-
-/// One joint's model matrix, from the root down as in a palette, so that the two agree to the bit.
-pub(super) fn model_matrix(skeleton: &Skeleton, pose: &Pose, joint: Joint, lineage: &mut Vec<Joint>) -> JointMatrix {
-    lineage.clear();
-    lineage.extend(skeleton.lineage(joint));
-    lineage.iter().rev().fold(JointMatrix::IDENTITY, |parent, &joint| parent * pose.local(joint).to_matrix())
 }

@@ -3,7 +3,6 @@
 use anim_core::glam::Vec3;
 use anim_core::{JointMatrix, Socket};
 
-use super::machine::{Machine, model_matrix};
 use crate::{AnyHandle, Evaluator, FeetController, Graph, GraphError, Handle};
 
 impl Evaluator {
@@ -35,10 +34,9 @@ impl Evaluator {
         assert_eq!(ankles.len(), out.len(), "there must be one result for each foot");
         let input = graph.inputs(handle)?.next().ok_or(GraphError::UnknownHandle)?;
         let slot = self.evaluate(graph, input)?;
-        let Machine { poses, lineage, .. } = &mut self.work.machine;
+        let mut pose = self.edit(slot, skeleton);
         for (out, ankle) in out.iter_mut().zip(ankles) {
-            let ankle = model_matrix(skeleton, &poses[slot.index()], ankle, lineage);
-            *out = controller.world().transform_point(ankle.translation());
+            *out = controller.world().transform_point(pose.position(ankle));
         }
         Ok(())
     }

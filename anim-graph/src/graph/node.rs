@@ -4,7 +4,7 @@ use anim_core::{PoseKind, Skeleton};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 
-use crate::controllers::AnyController;
+use crate::controllers::{AnyController, share};
 use crate::handle::{NodeKey, Stamp};
 use crate::{Signature, SyncMode};
 
@@ -73,6 +73,21 @@ impl Node {
         those(true).chain(those(false)).map(|input| self.inputs[input])
     }
 
+    /// The input whose clock stands for this controller's.
+    pub(crate) fn leading_input(&self) -> Option<NodeKey> {
+        let input = match (&self.controller, self.controller.switch()) {
+            (_, Some(switch)) => switch.current(),
+            (AnyController::Layer(_), _) => 0,
+            (AnyController::Transition(_), _) => crate::TransitionController::END,
+            (other, _) => {
+                let weights = (0..self.inputs.len())
+                    .filter_map(|input| Some((input, other.input_weight(input, self.inputs.len())?)));
+                weights.rev().max_by(|a, b| a.1.total_cmp(&b.1))?.0
+            }
+        };
+        self.inputs.get(input).copied()
+    }
+
     /// Whether a walk down from the outputs can reach it more than once.
     #[inline]
     pub(crate) fn is_shared(&self) -> bool {
@@ -89,9 +104,7 @@ impl Clone for Node {
     fn clone_from(&mut self, source: &Self) {
         self.controller.clone_from(&source.controller);
         self.inputs.clone_from(&source.inputs);
-        if !Arc::ptr_eq(&self.skeleton, &source.skeleton) {
-            self.skeleton = source.skeleton.clone();
-        }
+        share(&mut self.skeleton, &source.skeleton);
         self.info = source.info;
     }
 }

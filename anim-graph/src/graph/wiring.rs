@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anim_core::{PoseKind, Skeleton};
 
 use super::node::{Edges, Node, NodeInfo};
-use crate::controller::PERMIT;
 use crate::controllers::AnyController;
+use crate::duplicate::PERMIT;
 use crate::handle::{NodeKey, Stamp};
 use crate::state_hasher::StateHasher;
 use crate::{AnyHandle, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Unwired, WiringError};
@@ -86,7 +86,7 @@ impl Graph {
 
     fn set_edge(&mut self, key: NodeKey, input: usize, new: NodeKey) -> Result<(), WiringError> {
         let inputs = &mut self.nodes[key].inputs;
-        let missing = WiringError::MissingInput { input, count: inputs.len() };
+        let missing = WiringError::UnknownInput { input, count: inputs.len() };
         let old = mem::replace(inputs.get_mut(input).ok_or(missing)?, new);
         let change = self.check_signature(key, &self.nodes[key].controller, &self.nodes[key].inputs);
         self.nodes[key].inputs[input] = old;

@@ -131,7 +131,7 @@ impl Rig<'_> {
         let syntax::Track { clip, start, until, playback, rate, weights } = self.source.read(place)?;
         let clip = self.clip(clip)?;
         let mut track = TimelineTrack::new(&clip).starting_at(start.unwrap_or(0.0));
-        track = track.at_speed(rate.map_or(1.0, |rate| rate.0));
+        track = track.at_rate(rate.map_or(1.0, |rate| rate.0));
         match (until, playback) {
             (Some(until), _) => track = track.until(until, playback.unwrap_or(clip.settings().ending())),
             (None, Some(_)) => return Err(self.source.error(place, "a track with a `playback` needs an `until`")),

@@ -3,6 +3,7 @@ use crate::report::Plain;
 /// Why a graph file was refused, and where. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {}", Plain(.message))]
+#[non_exhaustive]
 pub struct GraphFileError {
     /// Counted from 1.
     pub line: usize,

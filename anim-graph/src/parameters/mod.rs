@@ -1,3 +1,4 @@
+mod setting;
 mod table;
 
 use std::fmt;

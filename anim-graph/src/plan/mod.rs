@@ -73,7 +73,7 @@ impl<'a> Plan<'a> {
 
     /// An empty plan that keeps this one's memory, and borrows nothing.
     #[inline(always)]
-    pub fn recycle<'b>(mut self) -> Plan<'b> {
+    pub(crate) fn recycle<'b>(mut self) -> Plan<'b> {
         self.clear();
         let Self { ops, slot_count, free, shared, recording, pins_roots } = self;
         // Collecting a `Vec` into one of the same layout reuses its buffer.

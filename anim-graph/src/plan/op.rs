@@ -17,6 +17,7 @@ impl SlotIndex {
 /// One operation of a [`Plan`](crate::Plan). A slot has the skeleton of whatever was last sampled, loaded or copied into it.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "the fields are those of the `Recorder` method of the same name")]
+#[non_exhaustive]
 pub enum Op<'a> {
     Sample {
         into: SlotIndex,

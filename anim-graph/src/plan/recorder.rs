@@ -1,7 +1,7 @@
 use anim_core::{Channels, Clip, Joint, Mask, Pose, PoseKind, Skeleton, Ticks};
 
 use super::{Op, Plan, Slot};
-use crate::controllers::Clamped;
+use crate::clamped::Clamped;
 use crate::graph::Nodes;
 use crate::handle::NodeKey;
 use crate::{AverageLayer, Layer, PoseModifier};
@@ -77,7 +77,7 @@ impl<'a> Recorder<'a, '_> {
     /// The average of the poses that `record` gives for `sources`, by their weights. Those of no weight are not asked
     /// for, and if there are no others, there is no average.
     #[inline(always)]
-    pub fn average<T>(
+    pub(crate) fn average<T>(
         &mut self,
         sources: impl IntoIterator<Item = (T, f32)>,
         mut record: impl FnMut(T, &mut Self) -> Slot,
@@ -94,7 +94,7 @@ impl<'a> Recorder<'a, '_> {
     }
 
     /// [`blend`](Self::blend), with the rotations blended in model space.
-    pub fn blend_in_model_space(
+    pub(crate) fn blend_in_model_space(
         &mut self,
         skeleton: &'a Skeleton,
         (base, layer): (Slot, Slot),
@@ -135,7 +135,7 @@ impl<'a> Recorder<'a, '_> {
     }
 
     /// `base` with `joint` put where `source` of `other` is in model space. Each joint comes with its skeleton.
-    pub fn attach(
+    pub(crate) fn attach(
         &mut self,
         base: Slot,
         joint: (&'a Skeleton, Joint),

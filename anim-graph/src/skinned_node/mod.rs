@@ -146,7 +146,7 @@ impl SkinnedNode {
     #[doc(alias = "getJointLTM")]
     pub fn joint_model(&mut self, joint: Joint) -> Result<JointMatrix, GraphError> {
         if self.is_current() {
-            self.evaluator.joint_of(self.graph.skeleton(self.output)?, &self.pose, joint)
+            self.evaluator.joint_of(self.graph.skeleton(self.output)?, &mut self.pose, joint)
         } else {
             self.evaluator.joint_model(&self.graph, self.output, joint)
         }

@@ -19,7 +19,7 @@ impl SkinnedNode {
     /// Holds every curve with this name at `value`, whatever plays. See [`CurveController`].
     pub fn set_curve(&mut self, name: &str, value: f32) -> Result<(), GraphError> {
         let skeleton = self.skeleton()?;
-        skeleton.curves_named(name)?.try_for_each(|curve| crate::error::check_curve(skeleton, curve, value))?;
+        skeleton.curves_named(name)?.try_for_each(|curve| crate::checks::check_curve(skeleton, curve, value))?;
         let curves = self.find_or_insert(CurveController::new)?;
         self.graph.get_mut(curves)?.set(name, value)
     }

@@ -27,6 +27,7 @@ pub struct RawStateMachine {
 /// Why states and transitions do not make a machine. Transitions are numbered from 0, in the order given.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum StateMachineError {
     #[error("a state machine needs at least one state")]
     Empty,
@@ -96,7 +97,7 @@ impl StateMachine {
     }
 
     /// The position of the state with this name.
-    pub fn state(&self, name: &str) -> Result<usize, NameError> {
+    pub(crate) fn state(&self, name: &str) -> Result<usize, NameError> {
         find_name("state", name, self.raw.states.iter().map(String::as_str))
     }
 

@@ -6,6 +6,7 @@ use crate::{Handover, ParameterError, SyncMode, Value};
 /// A test of a graph's parameter, by its name.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Condition {
     /// A float or an integer is more than this.
     Above(String, f32),
@@ -78,6 +79,7 @@ impl fmt::Display for Condition {
 /// How far a state must have got before a transition can leave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum ExitTime {
     /// Its leading clip is at least this far through, from 0 to 1: in each lap, if it loops.
     ///
@@ -91,6 +93,7 @@ pub enum ExitTime {
 /// What can cut a transition short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Interruption {
     /// Any transition out of the state that it leads to.
     #[default]

@@ -6,7 +6,6 @@ use anim_core::{IntoTicks, Ticks};
 
 use crate::controllers::{AnyController, Run};
 use crate::graph::{Node, Nodes};
-use crate::handle::NodeKey;
 use crate::parameters::{ParameterId, Parameters};
 use crate::playhead::Course;
 use crate::transport::Transport;
@@ -14,6 +13,7 @@ use crate::{Condition, ExitTime, Graph, GraphError, Handle, Interruption, StateM
 
 /// What stands between a transition and firing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Verdict<'a> {
     /// Nothing: it fires when time next advances.
     Ready,
@@ -133,23 +133,6 @@ fn time_to_fraction(transport: &Transport, course: &impl Course, fraction: f32) 
     let share = i128::from(fraction.into_ticks().ok()?.count());
     let distance = i128::from(course.duration().count()) * share / i128::from(Ticks::SECOND.count());
     transport.time_to_pass(course, Ticks::new(distance as i64))
-}
-
-impl Node {
-    /// The input whose clock stands for this controller's.
-    pub(crate) fn leading_input(&self) -> Option<NodeKey> {
-        let input = match (&self.controller, self.controller.switch()) {
-            (_, Some(switch)) => switch.current(),
-            (AnyController::Layer(_), _) => 0,
-            (AnyController::Transition(_), _) => crate::TransitionController::END,
-            (other, _) => {
-                let weights = (0..self.inputs.len())
-                    .filter_map(|input| Some((input, other.input_weight(input, self.inputs.len())?)));
-                weights.rev().max_by(|a, b| a.1.total_cmp(&b.1))?.0
-            }
-        };
-        self.inputs.get(input).copied()
-    }
 }
 
 impl Graph {

@@ -14,6 +14,7 @@ use crate::{Recorder, Slot};
 /// Why tracks do not make a timeline.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum TimelineError {
     #[error("a timeline needs at least one track")]
     Empty,
@@ -27,7 +28,7 @@ pub enum TimelineError {
     Time(#[from] TimeError),
 }
 
-/// Clips laid out in time, each with its start, speed and weight curve. Any number of characters can share one.
+/// Clips laid out in time, each with its start, rate and weight curve. Any number of characters can share one.
 ///
 /// The tracks that are playing are averaged by weight, and the rest pose makes up whatever their weights fall short of
 /// 1. Tracks of additive clips are then added, in order.
@@ -65,7 +66,7 @@ impl Timeline {
             track.end = Some(track.end());
             let each_lap = 1 + track.clip.markers().count() as u64;
             events = events.saturating_add(track.leg_count().unsigned_abs().saturating_mul(each_lap));
-            fingerprint.id(track.clip.id()).value(track.start).value(track.end()).value(track.speed);
+            fingerprint.id(track.clip.id()).value(track.start).value(track.end()).value(track.rate);
             fingerprint.value([track.playback as u8, u8::from(track.weights.is_some())]);
             track.weights.iter().for_each(|weights| weights.add_to(&mut fingerprint));
         }
@@ -149,8 +150,8 @@ fn check(track: &TimelineTrack, skeleton: ContentId) -> Result<(), String> {
     track.bad_time.map_or(Ok(()), |error| Err(error.to_string()))?;
     if track.clip.skeleton().id() != skeleton {
         Err("its clip is for another skeleton than the first track's".into())
-    } else if !(1e-6..=1e6).contains(&track.speed.abs()) {
-        Err(format!("its speed of {} must be between 1e-6 and 1e6, forwards or backwards", track.speed))
+    } else if !(1e-6..=1e6).contains(&track.rate.abs()) {
+        Err(format!("its rate of {} must be between 1e-6 and 1e6, forwards or backwards", track.rate))
     } else if track.end() < track.start || (track.end == Some(track.start) && track.clip.duration() > Ticks::ZERO) {
         Err(format!("it must end after its start at {}, but ends at {}", track.start, track.end()))
     } else {

@@ -10,7 +10,7 @@ pub struct TimelineTrack {
     pub(super) clip: Arc<Clip>,
     pub(super) start: Ticks,
     pub(super) end: Option<Ticks>,
-    pub(super) speed: f32,
+    pub(super) rate: f32,
     pub(super) playback: Playback,
     pub(super) weights: Option<Track<f32>>,
     /// For the timeline to report.
@@ -37,7 +37,7 @@ impl TimelineTrack {
     /// `clip`, played once from the timeline's start at weight 1.
     pub fn new(clip: &Arc<Clip>) -> Self {
         let (start, playback) = (Ticks::ZERO, Playback::Once);
-        Self { clip: clip.clone(), start, end: None, speed: 1.0, playback, weights: None, bad_time: None }
+        Self { clip: clip.clone(), start, end: None, rate: 1.0, playback, weights: None, bad_time: None }
     }
 
     /// Starts at this time of the timeline.
@@ -52,9 +52,10 @@ impl TimelineTrack {
         Self { end: time.ok(), playback, bad_time: self.bad_time.or(time.err()), ..self }
     }
 
-    /// Plays at this speed, from the clip's end if it is negative.
-    pub fn at_speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
+    /// Plays at this rate, from the clip's end if it is negative.
+    #[doc(alias = "setSpeed")]
+    pub fn at_rate(self, rate: f32) -> Self {
+        Self { rate, ..self }
     }
 
     /// Takes its weight from a curve over the timeline's time, clamped as a [`Layer`](crate::Layer)'s is.
@@ -125,12 +126,12 @@ impl TimelineTrack {
 
     #[inline]
     fn played(&self, time: Ticks) -> Ticks {
-        (time - self.start).scaled(self.speed.abs())
+        (time - self.start).scaled(self.rate.abs())
     }
 
     /// The time of the timeline by which this much of the clip's time has been played.
     fn when(&self, played: Ticks) -> Ticks {
-        self.start + Ticks::new((played.count() as f64 / f64::from(self.speed.abs()) + 0.5) as i64)
+        self.start + Ticks::new((played.count() as f64 / f64::from(self.rate.abs()) + 0.5) as i64)
     }
 
     /// The first leg is the whole clip, and each after it is the loop. A leg has the time at which it ends.
@@ -142,7 +143,7 @@ impl TimelineTrack {
 
     #[inline]
     fn first_length(&self) -> Ticks {
-        if self.speed < 0.0 && self.playback != Playback::Once { self.clip.loop_length() } else { self.clip.duration() }
+        if self.rate < 0.0 && self.playback != Playback::Once { self.clip.loop_length() } else { self.clip.duration() }
     }
 
     #[inline]
@@ -152,7 +153,7 @@ impl TimelineTrack {
             0 => (Ticks::ZERO, self.first_length()),
             _ => (self.first_length() + Ticks::new(period.count() * (number - 1)), period),
         };
-        let is_reversed = (self.speed < 0.0) != (self.playback == Playback::PingPong && number % 2 == 1);
+        let is_reversed = (self.rate < 0.0) != (self.playback == Playback::PingPong && number % 2 == 1);
         if is_reversed {
             Leg { played, from: end, to: end - length }
         } else {

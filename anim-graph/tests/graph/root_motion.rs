@@ -173,7 +173,7 @@ fn an_upper_body_layer_does_not_carry_the_character_and_two_skins_do_not_double_
 #[test]
 fn a_timeline_travels_by_its_tracks() -> Outcome {
     let first = TimelineTrack::new(&stride(Vec3::Z, 90.0));
-    let second = TimelineTrack::new(&stride(Vec3::Z, 0.0)).starting_at(1.0).at_speed(2.0).until(2.0, Playback::Loop);
+    let second = TimelineTrack::new(&stride(Vec3::Z, 0.0)).starting_at(1.0).at_rate(2.0).until(2.0, Playback::Loop);
     let mut graph = Graph::new();
     let timeline = output(&mut graph, TimelineController::new(&Timeline::new([first, second])?, Playback::Once));
     graph.track_root_motion(timeline)?;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anim_core::{Channels, Clip, ClipError, ClipSet, PoseKind, Ticks};
 pub use request::{ClipChoice, FadeOptions, Request};
 
-use crate::controller::Permit;
 use crate::crossfade::Crossfade;
+use crate::duplicate::Permit;
 use crate::{
     Clocked, Controller, Duplicate, GraphError, Inputs, InterpolatorController, Recorder, Signature, Slot, Step,
     Unwired, WiringError,
@@ -135,7 +135,7 @@ impl FadeController {
     #[cfg(feature = "graph-files")]
     pub(crate) fn take_over(&mut self, old: &Self) {
         let clips = self.0.clips.clone();
-        self.restore(old, crate::controller::PERMIT);
+        self.restore(old, crate::duplicate::PERMIT);
         for player in self.0.mix.sources.iter_mut().map(|source| &mut source.item) {
             let is_from_set = old.0.clips.clip(player.clip.name()).is_ok_and(|it| *it == player.clip);
             if let Some(clip) =

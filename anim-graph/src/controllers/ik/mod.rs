@@ -12,8 +12,8 @@ pub use feet::FeetController;
 pub use reach::{ChainController, LookAtController, TwoBoneController};
 pub use target::Target;
 
-use super::Clamped;
 use crate::GraphError;
+use crate::clamped::Clamped;
 
 /// What an IK controller holds: a shared definition, and what this character wants of it.
 #[derive(Clone, Debug)]
@@ -78,8 +78,8 @@ macro_rules! ik_controller {
         pub struct $name(Box<Solver<$definition, $wants>>);
 
         const _: () = {
-            use anim_core::{Channels, JointMatrix, PoseKind};
-            use $crate::controller::Permit;
+            use anim_core::{Channels, JointMatrix};
+            use $crate::duplicate::Permit;
             use $crate::{Controller, Duplicate, Inputs, Recorder, Signature, Slot, Step, WiringError};
 
             impl $name {
@@ -139,8 +139,7 @@ macro_rules! ik_controller {
             impl Controller for $name {
                 #[inline(never)]
                 fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-                    let signature = Signature { skeleton: &self.0.skeleton, kind: PoseKind::Whole };
-                    inputs.expect_count(1)?.get(0)?.expect(0, signature)?;
+                    let signature = inputs.expect_whole(&self.0.skeleton)?;
                     self.0.definition.check(signature.skeleton)?;
                     self.0.check_wants()?;
                     Ok(signature)

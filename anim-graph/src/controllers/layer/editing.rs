@@ -7,7 +7,7 @@ use anim_core::Mask;
 use crate::{AnyHandle, Graph, GraphError, Handle, Layer, LayerController, Port, Unwired, WiringError};
 
 fn check(layer: usize, count: usize) -> Result<usize, WiringError> {
-    if layer < count { Ok(layer) } else { Err(WiringError::MissingLayer { layer, count }) }
+    if layer < count { Ok(layer) } else { Err(WiringError::UnknownLayer { layer, count }) }
 }
 
 impl Graph {

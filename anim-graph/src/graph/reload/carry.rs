@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anim_core::Ticks;
 
-use crate::controller::PERMIT;
 use crate::controllers::{AnyController, Run};
+use crate::duplicate::PERMIT;
 use crate::graph::Node;
 use crate::handle::NodeKey;
 use crate::switch::{Change, Switch};

@@ -97,7 +97,7 @@ fn timeline(clips: &[Take]) -> (Arc<Timeline>, Take) {
     });
     let track = |&Strand { clip, ref during, speed, weight }: &Strand| {
         let track = TimelineTrack::new(&clips[clip].clip).starting_at(during.start).until(during.end, Playback::Loop);
-        track.at_speed(speed as f32).weighted(keys(&[Ticks::ZERO], || weight))
+        track.at_rate(speed as f32).weighted(keys(&[Ticks::ZERO], || weight))
     };
     let markers = [("early", 2, 10), ("all", 4, 8), ("inner", 5, 6), ("late", 10, 18)];
     let markers = markers.map(|(name, start, end)| Marker::range(name, eighths(start), eighths(end)).unwrap());

@@ -59,7 +59,7 @@ impl Pair<'_> {
                     open!(node, Kind::Override(overrides));
                     overrides.joints.remove(&joint(which));
                 };
-                self.tune::<OverrideController>(pick, |overrides| overrides.remove(joint(which)), naive)?;
+                self.tune::<OverrideController>(pick, |overrides| overrides.release(joint(which)), naive)?;
             }
             Control::World(number) => {
                 let (id, handle) = self.typed::<OverrideController>(pick)?;

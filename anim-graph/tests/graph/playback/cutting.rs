@@ -190,7 +190,7 @@ fn a_timeline_under_many_layers_is_the_same_however_time_is_cut() -> Outcome {
             let start = eighths(random, 16) - Ticks::frames(1, 2);
             let track = TimelineTrack::new(&random_clip(random, name, None)).starting_at(start);
             let end = start + eighths(random, 16) + Ticks::SECOND;
-            track.at_speed(pick(random, &RATES)).until(end, pick(random, &PLAYBACKS))
+            track.at_rate(pick(random, &RATES)).until(end, pick(random, &PLAYBACKS))
         });
         let timeline = graph.add(TimelineController::new(&Timeline::new(tracks)?, pick(random, &PLAYBACKS)))?;
         graph[timeline].set_rate(pick(random, &RATES))?;

@@ -9,7 +9,7 @@ use crate::workloads::*;
 
 static SHOW: LazyLock<Arc<Timeline>> = LazyLock::new(|| {
     let walk = TimelineTrack::new(&WALK).until(3.0, Playback::PingPong).weighted(track(&[(0.0, 1.0), (3.0, 0.0)]));
-    Timeline::new([walk, TimelineTrack::new(&FIDGET).at_speed(2.0)]).unwrap()
+    Timeline::new([walk, TimelineTrack::new(&FIDGET).at_rate(2.0)]).unwrap()
 });
 
 /// A node with every kind of layer, an override, a curve and gloves, in the middle of two fades.

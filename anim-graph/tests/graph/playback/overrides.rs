@@ -27,7 +27,7 @@ fn a_joint_is_put_in_any_space_with_or_without_its_children() -> Outcome {
         assert_at(positions(&graph, overrides)[1], elbow_at);
         assert_at(positions(&graph, overrides)[2], hand_at);
     }
-    graph[overrides].remove(elbow);
+    graph[overrides].release(elbow);
     assert!(!graph[overrides].contains(elbow));
     assert_at(positions(&graph, overrides)[2], [0.0, 2.0, 0.0]);
     Ok(())

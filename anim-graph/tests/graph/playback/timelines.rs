@@ -18,8 +18,8 @@ fn assert_scrubs(timeline: &Arc<Timeline>, expected: &[(f32, f32)]) {
 
 #[test]
 fn a_track_has_a_start_and_a_speed_and_gaps_are_at_rest() -> Outcome {
-    let slow = TimelineTrack::new(&ramp(&[])).starting_at(1.0).at_speed(0.5);
-    let back = TimelineTrack::new(&ramp(&[])).starting_at(4.0).at_speed(-2.0);
+    let slow = TimelineTrack::new(&ramp(&[])).starting_at(1.0).at_rate(0.5);
+    let back = TimelineTrack::new(&ramp(&[])).starting_at(4.0).at_rate(-2.0);
     let timeline = Timeline::new([slow, back])?;
     assert_eq!(timeline.duration(), ticks(4.5));
     assert_scrubs(&timeline, &[(2.5, 7.5), (0.5, 0.0), (4.125, 7.5), (3.5, 0.0), (4.0, 10.0), (1.5, 2.5)]);
@@ -60,7 +60,7 @@ fn a_track_that_outlasts_its_clip_holds_loops_or_bounces() -> Outcome {
 #[test]
 fn markers_come_at_the_timelines_times_and_it_loops_and_reverses() -> Outcome {
     let clip = ramp(&[("step", 0.5, 0.5), ("cut", 0.25, 0.75)]);
-    let quick = TimelineTrack::new(&clip).starting_at(1.0).at_speed(2.0).until(1.75, Playback::Loop);
+    let quick = TimelineTrack::new(&clip).starting_at(1.0).at_rate(2.0).until(1.75, Playback::Loop);
     let unheard = TimelineTrack::new(&clip).weighted(Track::constant(0.0)?);
     let (mut graph, player) = running(&Timeline::lasting(2.0, [quick, unheard])?, Playback::Loop);
     assert_eq!(step(&mut graph, 2.5), "+cut@1.125 step@1.25 -cut@1.375 +cut@1.625 -cut@1.75 step@1.75 Looped@2");
@@ -89,8 +89,8 @@ fn the_tracks_of_one_timeline_make_another() -> Outcome {
 fn bad_tracks_are_refused_by_number_and_name() {
     let good = || TimelineTrack::new(&held("A", 0.0));
     for (track, fault) in [
-        (good().at_speed(0.0), "its speed of 0 must be"),
-        (good().at_speed(f32::NAN), "its speed of NaN must be"),
+        (good().at_rate(0.0), "its rate of 0 must be"),
+        (good().at_rate(f32::NAN), "its rate of NaN must be"),
         (good().starting_at(f32::NAN), "NaN s is not a usable time"),
         (good().starting_at(1.0).until(1.0, Playback::Loop), "it must end after its start at 1 s"),
     ] {
