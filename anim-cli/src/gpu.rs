@@ -8,6 +8,14 @@ use image::RgbaImage;
 
 use crate::render::{Canvas, Renderer, Scene};
 
+/// The most of something that an adapter is asked to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// If the processor does the drawing.
+    pub(crate) software: usize,
+    pub(crate) hardware: usize,
+}
+
 /// A device of the command's own.
 pub(crate) struct Gpu {
     pub(crate) context: GpuContext,
@@ -59,9 +67,9 @@ impl Gpu {
         format!("{}, on {:?}", self.info.name, self.info.backend)
     }
 
-    /// Whether the processor does the drawing.
-    pub(crate) fn is_software(&self) -> bool {
-        self.info.device_type == wgpu::DeviceType::Cpu
+    /// Which of the two figures holds for this adapter.
+    pub(crate) fn allowance(&self, budget: Budget) -> usize {
+        if self.info.device_type == wgpu::DeviceType::Cpu { budget.software } else { budget.hardware }
     }
 
     /// Waits until all that was submitted is done.

@@ -75,3 +75,7 @@ pub(crate) fn progress_bar(activity: &'static str, frames: usize) -> ProgressBar
     let bar = ProgressBar::new(frames as u64).with_style(style.expect("the template is valid"));
     bar.with_message(activity).with_finish(ProgressFinish::AndClear)
 }
+
+pub(crate) fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note("warning", warning));
+}

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anim_graph::{
     AnyHandle, BlendController, Character, Clip, Crowd, Graph, Handle, InterpolatorController, Layer, LayerController,
-    Mask, Model, Skeleton, Skin, SkinController, SkinnedVertex, Ticks,
+    Mask, Model, Skeleton, Skin, Ticks,
 };
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
+
+use crate::{graphs, measure};
 
 /// The length of a frame.
 pub const STEP: Ticks = Ticks::frames(1, 60);
@@ -85,10 +87,7 @@ impl Cast {
 
 /// A pattern for the usual upper body or, failing that, the largest branch that leaves some of the skeleton out.
 fn upper_body(skeleton: &Skeleton) -> String {
-    let mut sizes = vec![1; skeleton.joints().len()];
-    for (joint, parent) in skeleton.joints().rev().filter_map(|joint| Some((joint, skeleton.parent(joint)?))) {
-        sizes[parent.index()] += sizes[joint.index()];
-    }
+    let sizes = measure::branch_sizes(skeleton);
     let branches = skeleton.joints().filter(|joint| 5 * sizes[joint.index()] <= 4 * sizes.len());
     let usual = USUAL.into_iter().find_map(|(_, root)| skeleton.joint(root).ok());
     let root = usual.or_else(|| branches.max_by_key(|joint| sizes[joint.index()]));
@@ -125,9 +124,7 @@ impl Director {
             let added = Layer::additive(play(&mut template)?).weighted(0.5);
             top = template.add(LayerController::new(top, [over, added]))?.into();
         }
-        for skin in &cast.skins {
-            template.add(SkinController::new(top, skin))?;
-        }
+        graphs::dress(&mut template, top, &cast.skins)?;
         Ok(Self { workload, choices: cast.clips.clone(), template, clocks, blend, random: fastrand::Rng::with_seed(1) })
     }
 
@@ -177,48 +174,4 @@ impl Director {
 
 fn seek_anywhere(clock: &mut InterpolatorController, random: &mut fastrand::Rng) -> Result<()> {
     Ok(clock.set_time(clock.clip().duration().scaled(random.f32()))?)
-}
-
-/// Where each skin's palette starts among the matrices of a character that wears them all.
-pub(crate) fn palette_starts(model: &Model) -> Vec<usize> {
-    let lengths = model.skins().iter().map(|skin| skin.joints().len());
-    lengths.scan(0, |end, len| Some(std::mem::replace(end, *end + len))).collect()
-}
-
-/// Skins every vertex of every character of a crowd that wears all of one model's skins.
-pub struct Skinner<'a> {
-    model: &'a Model,
-    starts: Vec<usize>,
-}
-
-impl<'a> Skinner<'a> {
-    /// A skinner for the meshes of `model`, at their resting morph weights.
-    pub fn new(model: &'a Model) -> Result<Self> {
-        let skinner = Self { model, starts: palette_starts(model) };
-        if skinner.vertices() == 0 {
-            bail!("the model has no vertices to skin");
-        }
-        Ok(skinner)
-    }
-
-    /// How many vertices each character has.
-    pub fn vertices(&self) -> usize {
-        self.model.parts().iter().map(|part| part.mesh.positions().len()).sum()
-    }
-
-    /// Skins the palettes of the crowd's last evaluation.
-    pub fn skin(&self, crowd: &Crowd) {
-        let (parts, curves) = (self.model.parts(), self.model.skeleton().rest().curves());
-        let room =
-            || vec![SkinnedVertex::default(); parts.iter().map(|part| part.mesh.positions().len()).max().unwrap_or(0)];
-        for (_, batch) in crowd.batches() {
-            batch.palettes().par_chunks(batch.palette_len()).with_min_len(64).for_each_init(room, |out, palettes| {
-                for part in parts {
-                    let (palette, out) =
-                        (&palettes[self.starts[part.skin]..][part.slots()], &mut out[..part.mesh.positions().len()]);
-                    crowd.kernels().skin(&part.mesh, palette, &curves[part.morphs()], std::hint::black_box(out));
-                }
-            });
-        }
-    }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::input::{self, Reading};
-use crate::output::{Format, plain};
+use crate::output::{Format, plain, warn};
 
 /// Write a model in another format
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ impl Convert {
             let raw = self.tracks()?;
             anim_io::save(&if self.without_meshes { raw.without_meshes()? } else { raw }, &self.output)?
         };
-        input::warn(&warnings);
+        warn(&warnings);
         let bytes = std::fs::metadata(&self.output)?.len();
         self.format.print(&Report { path: self.output.display().to_string(), bytes, warnings })
     }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::input::Reading;
+use crate::measure;
 use crate::output::{Format, plain};
 
 /// List a model's joints, meshes and clips
@@ -73,7 +74,7 @@ struct Node<'a> {
 impl Info {
     pub(super) fn run(self) -> Result<()> {
         let model = self.reading.load(Some(&self.file))?;
-        let (skeleton, meshes) = (model.skeleton(), || model.parts().iter().map(|part| part.mesh.data()));
+        let skeleton = model.skeleton();
         let clips = model.clips().iter().map(|clip| ClipReport {
             name: clip.name(),
             duration: clip.duration().seconds(),
@@ -88,9 +89,9 @@ impl Info {
         self.format.print(&Report {
             joints: skeleton.joints().len(),
             skins: model.skins().iter().map(|skin| skin.joints().len()).collect(),
-            meshes: meshes().len(),
-            vertices: meshes().map(|mesh| mesh.positions.len()).sum(),
-            triangles: meshes().map(|mesh| mesh.triangles.len()).sum(),
+            meshes: model.parts().len(),
+            vertices: measure::vertices(&model),
+            triangles: measure::triangles(&model),
             unit: coordinates.unit.map(Unit::metres),
             axes,
             size: model.rest_bounds().diagonal(),

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use crate::gpu::Gpu;
 use crate::input::{self, Reading};
+use crate::measure;
 use crate::output::{Format, plain, progress_bar};
-use crate::picture::{self, Angle, Gif, Kind, PictureFile, Portrait, Sitter, Timeline};
+use crate::picture::{Angle, Gif, Kind, PictureFile, Portrait, Sitter, Timing};
 use crate::render::{Linkage, Size};
 
 /// The most pixels in all the frames of a GIF.
@@ -62,18 +63,18 @@ impl Render {
         let clip = self.clip.as_deref().map(|clip| input::clip(&model, clip)).transpose()?;
         let clip = clip.as_ref().or(model.clips().first());
         let duration = clip.map_or(0.0, |clip| clip.duration().seconds());
-        let timeline = (file.kind() == Kind::Gif).then(|| Timeline::new(duration));
-        let (times, size) = self.frames(timeline)?;
+        let timing = (file.kind() == Kind::Gif).then(|| Timing::new(duration));
+        let (times, size) = self.frames(timing)?;
 
-        let linkage = (self.skeleton || picture::triangles(&model) == 0).then(|| Linkage::new(&model));
+        let linkage = (self.skeleton || measure::triangles(&model) == 0).then(|| Linkage::new(&model));
         let mut sitter = Sitter::new(&model, clip, linkage)?;
         let measured = progress_bar("measuring", times.len()).wrap_iter(times.iter().copied());
         let shot = sitter.frame(measured, self.angle, size)?;
         let gpu = Gpu::open()?;
         let mut portrait = Portrait::new(&gpu, sitter, shot, size)?;
-        if let Some(timeline) = timeline {
+        if let Some(timing) = timing {
             let progress = progress_bar("drawing", times.len());
-            file.save(&Gif::encode(timeline, |time| portrait.draw(time), || progress.inc(1))?)?;
+            file.save(&Gif::encode(timing, |time| portrait.draw(time), || progress.inc(1))?)?;
         } else {
             file.save_png(&portrait.draw(times[0])?)?;
         }
@@ -82,21 +83,21 @@ impl Render {
     }
 
     /// The time of each frame, and their size.
-    fn frames(&self, timeline: Option<Timeline>) -> Result<(Vec<f32>, Size)> {
+    fn frames(&self, timing: Option<Timing>) -> Result<(Vec<f32>, Size)> {
         let square = |side| self.size.unwrap_or(Size { width: side, height: side });
-        let Some(timeline) = timeline else {
+        let Some(timing) = timing else {
             let time = self.time.unwrap_or(0.0);
             time.into_ticks().context("--time")?;
             return Ok((vec![time], square(800)));
         };
         ensure!(self.time.is_none(), "--time chooses the moment of a PNG, but a GIF shows the whole clip");
-        let (frames, size) = (timeline.times().len(), square(480));
+        let (frames, size) = (timing.times().len(), square(480));
         let pixels = frames as u64 * u64::from(size.width * size.height);
         ensure!(
             pixels <= GIF_PIXEL_LIMIT,
             "{frames} frames of {size} are {pixels} pixels, past the limit of {GIF_PIXEL_LIMIT}; choose a smaller --size"
         );
-        Ok((timeline.times().collect(), size))
+        Ok((timing.times().collect(), size))
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::input::{self, Reading};
-use crate::output::{Format, note, plain};
+use crate::output::{Format, note, plain, warn};
 
 /// Put a motion on a character with another skeleton
 #[derive(clap::Args)]
@@ -122,7 +122,7 @@ impl Retarget {
         } else {
             anim_io::save(&result, path)?
         };
-        input::warn(&warnings);
+        warn(&warnings);
         Ok(Written {
             path: path.display().to_string(),
             clips: names,

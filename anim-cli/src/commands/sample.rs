@@ -5,6 +5,7 @@ use anim_graph::{AnyHandle, Bounds, Evaluator, Graph, Model};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use crate::graphs;
 use crate::input::{self, Reading};
 use crate::output::{Format, plain};
 
@@ -73,7 +74,7 @@ impl Sample {
         let model = self.reading.load(Some(&self.file))?;
         let clip = self.clip.as_deref().map(|clip| input::clip(&model, clip)).transpose()?;
         let mut graph = Graph::new();
-        let source = input::source(&mut graph, &model, clip.as_ref())?;
+        let source = graphs::add_source(&mut graph, &model, clip.as_ref())?;
         let mut evaluator = Evaluator::new();
         let sample = |&time: &f32| {
             graph.set_time(source, time).context("--time")?;

@@ -20,6 +20,6 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn run(self) -> Result<()> {
-        viewer::show(Viewer::open(Sources { model: self.file, graph: self.graph, reading: self.reading })?)
+        viewer::run(Viewer::open(Sources { model: self.file, graph: self.graph, reading: self.reading })?)
     }
 }

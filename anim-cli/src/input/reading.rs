@@ -1,18 +1,10 @@
-//! Finding the model and the clips that a command line names.
-
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anim_graph::{
-    AnyHandle, Axes, Clip, Coordinates, Graph, GraphFile, InterpolatorController, Model, Playback, PoseController,
-    RawClip, RawModel, Unit, find_name,
-};
+use anim_graph::{Axes, Coordinates, Model, RawModel, Unit};
 use anim_io::{Cause, LoadError, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
 
-use crate::output::note;
+use crate::output::{note, warn};
 
 /// How to read a model.
 #[derive(Clone, clap::Args)]
@@ -134,62 +126,7 @@ impl Reading {
     }
 }
 
-/// The text of a graph file.
-pub(crate) fn graph_text(path: &Path) -> Result<String> {
-    // UTF-16 takes twice the bytes. Whatever is cut off here is still over the limit once it is decoded.
-    let mut bytes = Vec::new();
-    File::open(path)?.take(2 * GraphFile::SIZE_LIMIT as u64 + 4).read_to_end(&mut bytes)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
 fn advise(error: LoadError) -> anyhow::Error {
     let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
     anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
-}
-
-pub(crate) fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| note("warning", warning));
-}
-
-/// The clip with this index or, if it is not one, this name.
-pub(crate) fn clip(model: &Model, index_or_name: &str) -> Result<Arc<Clip>> {
-    let names: Vec<_> = model.clips().iter().map(|clip| clip.name()).collect();
-    Ok(model.clips()[clip_index(&names, index_or_name)?].clone())
-}
-
-/// The same, among the `names` of a model's clips.
-pub(crate) fn clip_index(names: &[&str], index_or_name: &str) -> Result<usize> {
-    let by_name = || find_name("clip", index_or_name, names.iter().copied());
-    match index_or_name.parse::<usize>() {
-        Ok(index) if index < names.len() => Ok(index),
-        Ok(index) => by_name().map_err(|_| match names.len() {
-            0 => anyhow!("there is no clip {index}: the model has no clips"),
-            count => anyhow!("there is no clip {index}: the model's clips are 0 to {}", count - 1),
-        }),
-        Err(_) => Ok(by_name()?),
-    }
-}
-
-/// The clips that `choices` name. One whose next clip is not among them holds its last frame instead.
-pub(crate) fn chosen_clips(clips: &[RawClip], choices: &[String]) -> Result<Vec<RawClip>> {
-    let names: Vec<_> = clips.iter().map(|clip| clip.name.as_str()).collect();
-    let indices: Vec<_> = choices.iter().map(|choice| clip_index(&names, choice)).collect::<Result<_>>()?;
-    let mut chosen: Vec<_> = indices.iter().map(|&index| clips[index].clone()).collect();
-    for RawClip { name, settings, .. } in &mut chosen {
-        if !indices.iter().any(|&index| settings.leads_to(names[index]))
-            && let Some(next) = settings.next.take()
-        {
-            settings.playback = Playback::Once;
-            note("warning", &format!("clip `{name}` no longer leads to `{next}`, which was not chosen"));
-        }
-    }
-    Ok(chosen)
-}
-
-/// Adds a controller that plays `clip` once or, with no clip, holds the rest pose.
-pub(crate) fn source(graph: &mut Graph, model: &Model, clip: Option<&Arc<Clip>>) -> Result<AnyHandle> {
-    Ok(match clip {
-        Some(clip) => graph.add(InterpolatorController::once(clip))?.any(),
-        None => graph.add(PoseController::at_rest(model.skeleton()))?.any(),
-    })
 }

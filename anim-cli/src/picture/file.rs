@@ -7,6 +7,8 @@ use anyhow::{Result, bail, ensure};
 use image::buffer::ConvertBuffer;
 use image::{RgbImage, RgbaImage};
 
+use crate::input::has_extension;
+
 /// The keyword and text by which a picture that nobody named is known again.
 const DEFAULT_MARK: (&str, &str) = ("Comment", "The default picture of `anim crowd`, which its next run replaces");
 
@@ -36,8 +38,7 @@ pub(crate) struct PictureFile {
 impl PictureFile {
     /// A file that the user named, whose extension must be that of one of `kinds`.
     pub(crate) fn named(path: &Path, kinds: &[Kind]) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default();
-        let Some(&kind) = kinds.iter().find(|kind| extension.eq_ignore_ascii_case(kind.extension())) else {
+        let Some(&kind) = kinds.iter().find(|kind| has_extension(path, &[kind.extension()])) else {
             let endings: Vec<_> = kinds.iter().map(|kind| format!(".{}", kind.extension())).collect();
             bail!("the picture's name, {}, must end in {}", path.display(), endings.join(" or "));
         };

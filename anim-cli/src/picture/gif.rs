@@ -15,12 +15,12 @@ const PREVIEWS: usize = 4;
 
 /// The frames of one turn of a clip. The clip's end is left out, since the first frame follows there.
 #[derive(Clone, Copy)]
-pub(crate) struct Timeline {
+pub(crate) struct Timing {
     duration: f64,
     frames: usize,
 }
 
-impl Timeline {
+impl Timing {
     pub(crate) fn new(duration: f64) -> Self {
         Self { duration, frames: ((duration * FRAMES_PER_SECOND).round() as usize).clamp(1, FRAME_LIMIT) }
     }
@@ -44,21 +44,21 @@ impl Timeline {
 pub(crate) struct Gif(NeuQuant);
 
 impl Gif {
-    /// The file, with the pictures that `draw` gives for the times of `timeline`. `tick` is called after each.
+    /// The file, with the pictures that `draw` gives for the times of `timing`. `tick` is called after each.
     pub(crate) fn encode(
-        timeline: Timeline,
+        timing: Timing,
         mut draw: impl FnMut(f32) -> Result<RgbaImage>,
         mut tick: impl FnMut(),
     ) -> Result<Vec<u8>> {
-        let previews = timeline.times().step_by(timeline.frames.div_ceil(PREVIEWS));
+        let previews = timing.times().step_by(timing.frames.div_ceil(PREVIEWS));
         let pixels = previews.map(|time| draw(time).map(RgbaImage::into_raw)).collect::<Result<Vec<_>>>()?.concat();
         let colors = Self(NeuQuant::new((pixels.len() / 400_000).clamp(1, 30) as i32, 256, &pixels));
 
         let mut bytes = Vec::new();
         let mut encoder = GifEncoder::new(&mut bytes);
         encoder.set_repeat(Repeat::Infinite)?;
-        for (frame, time) in timeline.times().enumerate() {
-            encoder.encode_frame(Frame::from_parts(colors.reduce(draw(time)?), 0, 0, timeline.delay(frame)))?;
+        for (frame, time) in timing.times().enumerate() {
+            encoder.encode_frame(Frame::from_parts(colors.reduce(draw(time)?), 0, 0, timing.delay(frame)))?;
             tick();
         }
         drop(encoder);

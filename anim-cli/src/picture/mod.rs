@@ -13,21 +13,16 @@ pub(crate) use file::{Kind, PictureFile};
 pub(crate) use framing::Angle;
 #[cfg(feature = "viewer")]
 pub(crate) use framing::ground_level;
-pub(crate) use gif::{Gif, Timeline};
+pub(crate) use gif::{Gif, Timing};
 pub(crate) use portrait::{Portrait, Sitter};
 pub(crate) use throng::{Throng, Wardrobe};
 
-use crate::output::note;
+use crate::output::warn;
 use crate::render::{Figure, Renderer};
-
-/// How many triangles one character has.
-pub(crate) fn triangles(model: &Model) -> usize {
-    model.parts().iter().map(|part| part.mesh.data().triangles.len()).sum()
-}
 
 /// Uploads the model, and shows any warnings.
 pub(crate) fn figure(renderer: &Renderer, model: &Model) -> Result<Figure> {
     let figure = Figure::new(renderer, model)?;
-    figure.warnings().iter().for_each(|warning| note("warning", warning));
+    warn(figure.warnings());
     Ok(figure)
 }

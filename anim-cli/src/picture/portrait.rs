@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anim_gpu::Palettes;
-use anim_graph::{AnyHandle, CharacterId, Clip, Crowd, Evaluator, Graph, Model, Pose, SkinController};
+use anim_graph::{AnyHandle, CharacterId, Clip, Crowd, Evaluator, Graph, Model, Pose};
 use anyhow::Result;
 use image::RgbaImage;
 
 use super::framing::{Angle, Framing, Shot};
 use crate::gpu::Gpu;
-use crate::input;
+use crate::graphs;
 use crate::render::{Canvas, Figure, Instance, Linkage, Renderer, Scene, Size, Troupe, Winding};
 
 /// A character that can be put at any time of a clip.
@@ -27,10 +27,8 @@ impl<'a> Sitter<'a> {
     /// With no clip, it is at rest.
     pub(crate) fn new(model: &'a Model, clip: Option<&Arc<Clip>>, linkage: Option<Linkage>) -> Result<Self> {
         let mut graph = Graph::new();
-        let source = input::source(&mut graph, model, clip)?;
-        for skin in model.skins() {
-            graph.add(SkinController::new(source, skin))?;
-        }
+        let source = graphs::add_source(&mut graph, model, clip)?;
+        graphs::dress(&mut graph, source, model.skins())?;
         let mut crowd = Crowd::new();
         Ok(Self { model, id: crowd.spawn(graph), crowd, source, evaluator: Evaluator::new(), linkage })
     }

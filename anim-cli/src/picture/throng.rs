@@ -8,13 +8,12 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::scatter::{Wedge, scatter};
-use crate::gpu::Gpu;
+use crate::gpu::{Budget, Gpu};
+use crate::measure;
 use crate::render::{Camera, Canvas, Instance, Renderer, Scene, Size, Troupe, Winding};
-use crate::workload::palette_starts;
 
 const SIZE: Size = Size { width: 1600, height: 640 };
-/// The most triangles that a software adapter is asked to draw, and the most that a real one is.
-const TRIANGLE_BUDGETS: [usize; 2] = [6_000_000, 200_000_000];
+const TRIANGLE_BUDGET: Budget = Budget { software: 6_000_000, hardware: 200_000_000 };
 /// The most joint matrices that are uploaded for a picture.
 const MATRIX_BUDGET: usize = 5_000_000;
 /// Any more characters would be lost in the haze.
@@ -77,11 +76,10 @@ struct Footprint {
 
 impl<'a> Throng<'a> {
     pub(crate) fn new(gpu: &'a Gpu, model: &'a Model, count: usize) -> Self {
-        let triangle_budget = TRIANGLE_BUDGETS[usize::from(!gpu.is_software())];
+        let triangle_budget = gpu.allowance(TRIANGLE_BUDGET);
         // Vertices that no triangle uses still have to be measured.
-        let vertices: usize = model.parts().iter().map(|part| part.mesh.positions().len()).sum();
+        let cost = measure::triangles(model).max(measure::vertices(model) / 3).max(1);
         let matrices: usize = model.skins().iter().map(|skin| skin.joints().len()).sum();
-        let cost = super::triangles(model).max(vertices / 3).max(1);
         let affordable = (triangle_budget / cost).min(MATRIX_BUDGET / matrices.max(1));
         Self { gpu, model, drawn: count.min(affordable.clamp(1, MOST_DRAWN)), triangle_budget }
     }
@@ -112,7 +110,7 @@ impl<'a> Throng<'a> {
     }
 
     fn footprints(&self, batch: &Batch, kernels: Kernels) -> Vec<Footprint> {
-        let starts = palette_starts(self.model);
+        let starts = measure::palette_starts(self.model);
         let measure = |vertices: &mut Vec<SkinnedVertex>, index: usize| {
             let (palettes, curves) = (&batch.palettes()[batch.matrices(index)], batch.curves());
             vertices.clear();

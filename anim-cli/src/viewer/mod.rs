@@ -4,4 +4,4 @@ mod state;
 mod window;
 
 pub(crate) use state::{Sources, Viewer};
-pub(crate) use window::show;
+pub(crate) use window::run;

@@ -5,8 +5,9 @@ use anyhow::{Result, anyhow};
 
 use super::RunCrowd;
 use crate::gpu::Gpu;
+use crate::measure;
 use crate::output::note;
-use crate::picture::{self, Kind, PictureFile};
+use crate::picture::{Kind, PictureFile};
 use crate::workload::Workload;
 
 const DEFAULT_PICTURE: &str = "crowd.png";
@@ -39,7 +40,7 @@ impl Graphics {
             None if command.gpu == Some(GpuUse::Off) || command.format.is_json() => None,
             None => Some(PictureFile::unnamed(DEFAULT_PICTURE)),
         };
-        let file = file.map(|file| match picture::triangles(model) {
+        let file = file.map(|file| match measure::triangles(model) {
             0 => Err(anyhow!("the model has no triangles to draw; `anim render` shows its skeleton")),
             _ => file,
         });

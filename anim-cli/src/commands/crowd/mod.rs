@@ -1,5 +1,6 @@
 mod graphics;
 mod report;
+mod skinner;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -10,13 +11,14 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use graphics::{GpuUse, Graphics};
 use report::{EvaluationReport, PictureReport, Report};
+use skinner::Skinner;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::gpu::Gpu;
 use crate::input::{self, Reading};
 use crate::output::{Format, progress_bar};
 use crate::picture::{PictureFile, Throng, Wardrobe};
-use crate::workload::{Cast, Director, Skinner, Workload};
+use crate::workload::{Cast, Director, Workload};
 
 /// The most palette memory that a crowd may ask for.
 const PALETTE_LIMIT: u64 = 8 << 30;
@@ -188,7 +190,7 @@ impl RunCrowd {
         let wardrobe = if self.file.is_none() { Wardrobe::Varied } else { Wardrobe::AsModeled };
         file.save_png(&throng.draw(crowd, palettes, wardrobe)?)?;
         let Throng { drawn, triangle_budget, .. } = throng;
-        let triangles = drawn * crate::picture::triangles(model);
+        let triangles = drawn * crate::measure::triangles(model);
         Ok(PictureReport {
             path: file.name(),
             drawn,

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Map, json};
 
+use crate::graphs;
 use crate::output::{event_words, plain};
 
 const EVENT_LIMIT: usize = 1_000_000;
@@ -91,7 +92,7 @@ impl<'a> Happening<'a> {
     fn of(event: &'a Event, graph: &'a Graph) -> Self {
         let (kind, name) = event_words(&event.kind);
         let count = if let EventKind::LoopsSkipped(count) = event.kind { Some(count) } else { None };
-        let node = graph.name(event.controller).ok().flatten().unwrap_or_default();
+        let node = graphs::name(graph, event.controller);
         Self { time: event.time.seconds(), node, kind, name, count, weight: event.weight }
     }
 }

@@ -8,8 +8,9 @@ use anim_graph::*;
 use anim_io::OutputFile;
 use anyhow::{Context, Result, ensure};
 use log::Log;
-use script::Cue;
+use script::Assignment;
 
+use crate::graphs;
 use crate::input::{self, Reading};
 use crate::output::{Format, note};
 
@@ -37,11 +38,11 @@ pub(super) struct Run {
     #[arg(long, value_name = "JOINT")]
     root_motion: Option<String>,
     /// Set a parameter, at the start or at a time; give as many as you like
-    #[arg(long, value_name = "NAME=VALUE[@SECONDS]", value_parser = Cue::setting, conflicts_with = "clip")]
-    set: Vec<Cue>,
+    #[arg(long, value_name = "NAME=VALUE[@SECONDS]", value_parser = Assignment::setting, conflicts_with = "clip")]
+    set: Vec<Assignment>,
     /// Set a trigger, likewise
-    #[arg(long, value_name = "NAME[@SECONDS]", value_parser = Cue::trigger, conflicts_with = "clip")]
-    fire: Vec<Cue>,
+    #[arg(long, value_name = "NAME[@SECONDS]", value_parser = Assignment::trigger, conflicts_with = "clip")]
+    fire: Vec<Assignment>,
     /// Also print the running controllers at the end, and why each transition has not fired
     #[arg(long)]
     report: bool,
@@ -60,18 +61,18 @@ impl Run {
         let end = self.step.count().checked_mul(self.steps.into()).filter(|&end| end <= Ticks::MAX.count());
         let end = Ticks::new(end.context("--step times --steps is longer than a clock can count")?);
         let mut graph = self.subject(&self.reading.load(self.file.as_deref())?)?;
-        let mut cues = script::schedule(self.set.iter().chain(&self.fire), &graph)?.into_iter().peekable();
+        let mut assignments = script::schedule(self.set.iter().chain(&self.fire), &graph)?.into_iter().peekable();
 
         let mut log = Log::default();
         for step in 0..=i64::from(self.steps) {
             let until = Ticks::new(self.step.count() * step);
-            while let Some((time, name, value)) = cues.next_if(|&(time, ..)| time <= until) {
+            while let Some((time, name, value)) = assignments.next_if(|&(time, ..)| time <= until) {
                 log.advance_to(time, &mut graph)?;
                 graph.set_named(name, value)?;
             }
             log.advance_to(until, &mut graph)?;
         }
-        if let Some((time, name, _)) = cues.next() {
+        if let Some((time, name, _)) = assignments.next() {
             note("warning", &format!("the run ended at {end}, before `{name}` was to be set at {time}"));
         }
         drawing.map_or(Ok(()), |file| file.write(graph.to_graphviz().as_bytes()))?;
@@ -80,7 +81,7 @@ impl Run {
 
     fn subject(&self, model: &Model) -> Result<Graph> {
         let mut graph = match &self.graph {
-            Some(path) => read_graph(path, model).with_context(|| path.display().to_string())?,
+            Some(path) => input::graph_file(path, model, None)?.graph().clone(),
             None => lone_clip(model, self.clip.as_deref().unwrap_or_default())?,
         };
         if let Some(joint) = &self.root_motion {
@@ -92,13 +93,9 @@ impl Run {
 }
 
 fn drawing_file(path: &Path) -> Result<OutputFile> {
-    let is_dot = ["dot", "gv"].iter().any(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
+    let is_dot = input::has_extension(path, &["dot", "gv"]);
     ensure!(is_dot, "the drawing's name, {}, must end in .dot or .gv", path.display());
     Ok(OutputFile::new(path)?)
-}
-
-fn read_graph(path: &Path, model: &Model) -> Result<Graph> {
-    Ok(GraphFile::new(&input::graph_text(path)?, model)?.graph().clone())
 }
 
 fn lone_clip(model: &Model, index_or_name: &str) -> Result<Graph> {
@@ -112,8 +109,7 @@ fn lone_clip(model: &Model, index_or_name: &str) -> Result<Graph> {
 
 /// Has every clip node move the character by `joint` alone, whatever its settings say.
 fn travel_by(graph: &mut Graph, joint: Joint, root_axes: RootAxes) -> Result<()> {
-    let players: Vec<_> = graph.handles().filter_map(|it| graph.downcast::<InterpolatorController>(it).ok()).collect();
-    for handle in players {
+    for handle in graphs::all::<InterpolatorController>(graph).collect::<Vec<_>>() {
         let player = &graph[handle];
         let (clip, time, is_playing) = (player.clip(), player.time(), player.is_playing());
         let own = ClipSettings { ground_velocity: Vec3::ZERO, velocity_scale: 1.0, ..clip.settings().clone() };

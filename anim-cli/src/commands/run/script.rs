@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 
 /// One `--set` or `--fire`.
 #[derive(Clone)]
-pub(super) struct Cue {
+pub(super) struct Assignment {
     time: Ticks,
     name: String,
     /// None for `--fire`.
@@ -20,7 +20,7 @@ pub(super) fn time(text: &str) -> Result<Ticks> {
     Ok(time)
 }
 
-impl Cue {
+impl Assignment {
     pub(super) fn setting(text: &str) -> Result<Self> {
         let (name, rest) = text.rsplit_once('=').context("it must be NAME=VALUE, or NAME=VALUE@SECONDS")?;
         let (value, time) = timed(rest)?;
@@ -54,9 +54,14 @@ fn timed(text: &str) -> Result<(&str, Ticks)> {
     Ok((what.trim(), time(when)?))
 }
 
-/// The cues in time order, each with a value of its parameter's type.
-pub(super) fn schedule<'a>(cues: impl Iterator<Item = &'a Cue>, graph: &Graph) -> Result<Vec<(Ticks, &'a str, Value)>> {
-    let mut cues = cues.map(|cue| Ok((cue.time, &*cue.name, cue.value_in(graph)?))).collect::<Result<Vec<_>>>()?;
-    cues.sort_by_key(|&(time, ..)| time);
-    Ok(cues)
+/// The assignments in time order, each with a value of its parameter's type.
+pub(super) fn schedule<'a>(
+    assignments: impl Iterator<Item = &'a Assignment>,
+    graph: &Graph,
+) -> Result<Vec<(Ticks, &'a str, Value)>> {
+    let mut assignments = assignments
+        .map(|assignment| Ok((assignment.time, &*assignment.name, assignment.value_in(graph)?)))
+        .collect::<Result<Vec<_>>>()?;
+    assignments.sort_by_key(|&(time, ..)| time);
+    Ok(assignments)
 }

@@ -6,8 +6,7 @@ use anim_graph::glam::Vec3;
 use anim_graph::*;
 use anyhow::{Context, Result};
 
-/// How many of a model's clips, and how many moments of each, are looked at to find its root.
-const ROOT_SEARCH: (usize, usize) = (32, 8);
+use crate::graphs;
 
 /// A character. A clone is a snapshot.
 #[derive(Clone)]
@@ -44,12 +43,7 @@ impl Actor {
     }
 
     fn dressed(model: &Model, mut graph: Graph, output: AnyHandle) -> Result<Self> {
-        for skin in model.skins() {
-            graph.add(SkinController::new(output, skin))?;
-        }
-        if model.skins().is_empty() {
-            graph.mark_output(output)?;
-        }
+        graphs::dress(&mut graph, output, model.skins())?;
         Self::of_graph(graph)
     }
 
@@ -76,39 +70,4 @@ impl Actor {
         let joint = evaluator.joint_model(&self.graph, self.output, joint)?;
         Ok(self.travel.to_matrix().transform_point(joint.translation()))
     }
-}
-
-/// `count` times from the start of `duration` to its end.
-pub(super) fn spread(duration: Ticks, count: usize) -> impl Iterator<Item = Ticks> + Clone {
-    (0..count).map(move |index| duration.scaled(index as f32 / (count - 1) as f32))
-}
-
-/// The poses of `clip` at `count` [`spread`] times, with its root motion taken out.
-pub(super) fn poses(model: &Model, clip: &Arc<Clip>, count: usize) -> Result<impl Iterator<Item = Result<Pose>>> {
-    let ((mut actor, player), mut evaluator) = (Actor::of_clip(model, clip)?, Evaluator::new());
-    actor.graph[player].set_playback(Playback::Once);
-    Ok(spread(clip.duration(), count).map(move |time| {
-        actor.graph[player].set_time(time)?;
-        actor.pose(&mut evaluator)
-    }))
-}
-
-/// The joint that carries the body: on the way down to where most joints are, the first that a clip shifts.
-pub(super) fn root(model: &Model) -> Result<Option<Joint>> {
-    let skeleton = model.skeleton();
-    let mut sizes = vec![1; skeleton.joints().len()];
-    for joint in skeleton.joints().rev() {
-        skeleton.parent(joint).into_iter().for_each(|parent| sizes[parent.index()] += sizes[joint.index()]);
-    }
-    let largest_child = |parent: Option<Joint>| skeleton.children(parent).max_by_key(|child| sizes[child.index()]);
-    let trunk: Vec<_> = std::iter::successors(largest_child(None), |&joint| largest_child(Some(joint))).collect();
-
-    let mut shifted = Vec::new();
-    for clip in model.clips().iter().take(ROOT_SEARCH.0) {
-        let poses: Vec<_> = poses(model, clip, ROOT_SEARCH.1)?.collect::<Result<_>>()?;
-        let shifts =
-            |joint| poses.iter().any(|pose| pose.local(joint).translation != poses[0].local(joint).translation);
-        shifted.extend(trunk.iter().find(|&&joint| clip.settings().root_motion == Some(joint) || shifts(joint)));
-    }
-    Ok(shifted.into_iter().min_by_key(|joint: &Joint| joint.index()).or(trunk.first().copied()))
 }

@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::actor::Actor;
 
-/// The most characters, and the most joint matrices in all of them.
-const LIMITS: (usize, usize) = (10_000, 2_000_000);
+const MOST_CHARACTERS: usize = 10_000;
+/// In all their palettes.
+const MOST_MATRICES: usize = 2_000_000;
 /// How far ahead of the character a copy can be, in seconds.
 const STAGGER: f32 = 4.0;
 
@@ -18,15 +19,20 @@ pub(crate) struct Cast {
     pub(crate) members: Vec<CharacterId>,
     /// The largest that it can be.
     pub(crate) limit: usize,
-    puppet: Handle<PoseController>,
+    /// That of the puppet.
+    pose: Handle<PoseController>,
     random: fastrand::Rng,
 }
 
 impl Cast {
     pub(super) fn new(model: &Model) -> Result<Self> {
-        let ((actor, puppet), mut crowd) = (Actor::at_rest(model)?, Crowd::new());
-        let limit = (LIMITS.1 / actor.graph.palette_len().max(1)).clamp(1, LIMITS.0);
-        Ok(Self { members: vec![crowd.spawn(actor.graph)], crowd, limit, puppet, random: fastrand::Rng::with_seed(1) })
+        let ((actor, pose), mut crowd) = (Actor::at_rest(model)?, Crowd::new());
+        let limit = (MOST_MATRICES / actor.graph.palette_len().max(1)).clamp(1, MOST_CHARACTERS);
+        Ok(Self { members: vec![crowd.spawn(actor.graph)], crowd, limit, pose, random: fastrand::Rng::with_seed(1) })
+    }
+
+    pub(crate) fn puppet(&self) -> CharacterId {
+        self.members[0]
     }
 
     /// Drops copies, or adds copies of `graph` that are out of step with it.
@@ -52,16 +58,17 @@ impl Cast {
     }
 
     pub(super) fn pose_puppet(&mut self, pose: &Pose) -> Result<()> {
-        Ok(self.crowd[self.members[0]][self.puppet].set_pose(pose)?)
+        let puppet = self.puppet();
+        Ok(self.crowd[puppet][self.pose].set_pose(pose)?)
     }
 
     /// The tight box around the character as it is drawn, in model space.
     pub(crate) fn bounds(&self, model: &Model, evaluator: &mut Evaluator) -> Result<Bounds> {
-        let (puppet, mut bounds) = (&self.crowd[self.members[0]], Bounds::EMPTY);
+        let (puppet, mut bounds) = (&self.crowd[self.puppet()], Bounds::EMPTY);
         let worn: BTreeSet<_> = model.parts().iter().map(|part| part.skin).collect();
         for skin in worn {
-            bounds = bounds.union(evaluator.tight_skin_bounds(puppet, self.puppet, model.skin(skin)?)?);
+            bounds = bounds.union(evaluator.tight_skin_bounds(puppet, self.pose, model.skin(skin)?)?);
         }
-        Ok(if bounds.is_empty() { evaluator.tight_joint_bounds(puppet, self.puppet)? } else { bounds })
+        Ok(if bounds.is_empty() { evaluator.tight_joint_bounds(puppet, self.pose)? } else { bounds })
     }
 }

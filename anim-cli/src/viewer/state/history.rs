@@ -11,8 +11,9 @@ use super::sheet::Lane;
 
 /// How far back it goes.
 pub(super) const REACH: Ticks = Ticks::frames(8, 1);
-/// The most snapshots, and the most controllers in all of them.
-const LIMITS: (usize, usize) = (2000, 400_000);
+const MOST_SNAPSHOTS: usize = 2000;
+/// In all the snapshots.
+const MOST_CONTROLLERS: usize = 400_000;
 
 #[derive(Default)]
 pub(super) struct History(VecDeque<Moment>);
@@ -28,7 +29,7 @@ impl History {
     pub(super) fn record(&mut self, actor: &Actor, root: Option<Vec3>) {
         self.0.truncate(self.0.partition_point(|moment| moment.actor.clock < actor.clock));
         self.0.push_back(Moment { actor: actor.clone(), root, clips: clip_weights(actor) });
-        let most = (LIMITS.1 / actor.graph.handles().len()).clamp(2, LIMITS.0);
+        let most = (MOST_CONTROLLERS / actor.graph.handles().len()).clamp(2, MOST_SNAPSHOTS);
         let stale = self.0.partition_point(|moment| moment.actor.clock + REACH < actor.clock);
         self.0.drain(..stale.max(self.0.len().saturating_sub(most)));
     }

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 
 use anim_graph::{CueKind, EventKind, Graph, Ticks};
 
+use crate::graphs;
 use crate::output::event_words;
 
 /// The latest events, oldest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Journal(VecDeque<Entry>);
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     /// On the character's clock.
     pub(crate) time: Ticks,
@@ -30,7 +32,7 @@ impl Journal {
         self.0.truncate(self.0.partition_point(|entry| entry.time <= start));
         self.0.extend(graph.events().iter().map(|event| Entry {
             time: start + event.time,
-            node: graph.name(event.controller).ok().flatten().unwrap_or_default().into(),
+            node: graphs::name(graph, event.controller).into(),
             kind: event.kind.clone(),
             weight: event.weight,
         }));

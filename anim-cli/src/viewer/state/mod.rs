@@ -8,6 +8,7 @@ mod history;
 mod journal;
 mod orbit;
 mod player;
+mod preview;
 mod ranges;
 mod sheet;
 mod show;
@@ -15,6 +16,7 @@ mod sources;
 mod stand;
 #[cfg(test)]
 mod tests;
+mod watcher;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -22,13 +24,14 @@ use std::time::{Duration, Instant};
 use anim_graph::{FadeController, Graph, GraphError, Handle, IntoTicks, Playback, Ticks, Value};
 use anyhow::Result;
 pub(super) use diagram::{Diagram, Node};
-use document::{Document, Watcher};
+use document::Document;
 use journal::Journal;
 pub(super) use orbit::Orbit;
 pub(super) use player::{Player, Reel, Subject};
 pub(super) use sheet::{Lane, Sheet};
 pub(super) use show::Show;
 pub(crate) use sources::Sources;
+use watcher::Watcher;
 
 /// How often the files are looked at.
 pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -126,8 +129,8 @@ impl Viewer {
             self.watcher.look(&self.show.document);
         }
         if let Some(document) = self.watcher.collect() {
-            let (next, shown) = (self.show.succeeded_by(document?)?, &self.show);
-            let (old, new) = (&shown.document.sources, &next.document.sources);
+            let next = self.show.succeeded_by(document?)?;
+            let (old, new) = (&self.show.document.sources, &next.document.sources);
             self.is_playing |= old.model != new.model || old.graph != new.graph;
             (self.show, self.error) = (next, None);
         }
@@ -165,7 +168,7 @@ impl Viewer {
                 self.watcher.return_to(document);
             }
             Action::Choose(subject) => (self.show, self.is_playing) = (self.show.choosing(subject)?, true),
-            Action::ShowReel(reel) => player.show(reel),
+            Action::ShowReel(reel) => player.set_reel(reel),
             Action::TogglePlaying => {
                 self.is_playing ^= true;
                 player.clip_clock().into_iter().for_each(|clock| clock.play());

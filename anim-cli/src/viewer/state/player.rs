@@ -1,17 +1,17 @@
 //! Playing and scrubbing a clip or a graph.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use anim_graph::glam::Vec3;
 use anim_graph::*;
 use anyhow::{Context, Result};
 
-use super::actor::{self, Actor, poses, spread};
+use super::actor::Actor;
 use super::document::Document;
 use super::history::{self, History};
 use super::journal::Journal;
-use super::sheet::{self, SAMPLES, Sheet};
+use super::preview;
+use super::sheet::{self, Sheet};
 
 /// A longer step is cut up, so that the history is as fine on a slow machine as on a fast one.
 const STRIDE: Ticks = Ticks::frames(1, 50);
@@ -53,13 +53,13 @@ pub(crate) struct Player {
 
 impl Player {
     pub(super) fn new(document: &Document, subject: Subject) -> Result<Self> {
-        let root = actor::root(&document.model)?;
+        let root = preview::root(&document.model)?;
         let (model, mut sheet, mut lap) = (&document.model, Sheet::default(), Vec::new());
         let (actor, reel) = match subject {
             Subject::Rest => (Actor::at_rest(model)?.0, Reel::Still),
             Subject::Clip(index) => {
                 let clip = model.clips().get(index).context("there is no such clip")?;
-                (sheet, lap) = (Sheet::of_clip(model, clip)?, lap_of(model, clip, root)?);
+                (sheet, lap) = (Sheet::of_clip(model, clip)?, preview::lap(model, clip, root)?);
                 Actor::of_clip(model, clip).map(|(actor, clock)| (actor, Reel::Clip(clock)))?
             }
             Subject::Graph => {
@@ -71,29 +71,29 @@ impl Player {
         let mut player = Self { subject, actor, reel, journal, history, root, sheet, lap, evaluator };
         let graph = &player.actor.graph;
         let timeline = graph.weights().into_iter().find_map(|(handle, _)| graph.downcast(handle).ok());
-        timeline.into_iter().for_each(|timeline| player.show(Reel::Timeline(timeline)));
+        timeline.into_iter().for_each(|timeline| player.set_reel(Reel::Timeline(timeline)));
         player.remember()?;
         Ok(player)
     }
 
     /// Carries on from where `earlier` was in an earlier version of the same subject.
-    pub(super) fn resume(&mut self, earlier: &mut Self, document: &Document) -> Result<()> {
+    pub(super) fn resume(&mut self, earlier: &Self, document: &Document) -> Result<()> {
         if let (Subject::Graph, Some(file)) = (self.subject, &document.graph) {
             let mut graph = earlier.actor.graph.clone();
             file.update(&mut graph);
             self.actor = Actor::of_graph(graph)?;
             self.history = History::default();
-            self.show(earlier.reel);
+            self.set_reel(earlier.reel);
         } else {
             self.seek(earlier.time())?;
         }
         (self.actor.travel, self.actor.clock) = (earlier.actor.travel, earlier.actor.clock);
-        self.journal = std::mem::take(&mut earlier.journal);
+        self.journal.clone_from(&earlier.journal);
         self.remember()
     }
 
     /// Has the timeline show a graph's history, or one of its timelines if it has that.
-    pub(super) fn show(&mut self, reel: Reel) {
+    pub(super) fn set_reel(&mut self, reel: Reel) {
         self.reel = Reel::History;
         if let Reel::Timeline(handle) = reel
             && let Ok(controller) = self.actor.graph.get(handle)
@@ -180,13 +180,4 @@ impl Player {
         let start = self.actor.travel.then(clock.clip().motion(clock.time(), Ticks::ZERO)).to_matrix();
         self.lap.iter().map(|&point| start.transform_point(point)).collect()
     }
-}
-
-fn lap_of(model: &Model, clip: &Arc<Clip>, root: Option<Joint>) -> Result<Vec<Vec3>> {
-    let Some(root) = root else { return Ok(Vec::new()) };
-    let place = |(time, pose): (Ticks, Result<Pose>)| {
-        let joint = model.skeleton().model_matrices(&pose?)[root.index()];
-        Ok(clip.motion(Ticks::ZERO, time).to_matrix().transform_point(joint.translation()))
-    };
-    spread(clip.duration(), SAMPLES).zip(poses(model, clip, SAMPLES)?).map(place).collect()
 }

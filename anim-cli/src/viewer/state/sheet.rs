@@ -6,10 +6,7 @@ use std::sync::Arc;
 use anim_graph::{Clip, Cue, CueKind, Model, Ticks, Timeline};
 use anyhow::Result;
 
-use super::actor::{poses, spread};
-
-/// How many moments of a clip or a timeline are plotted.
-pub(super) const SAMPLES: usize = 241;
+use super::preview::{SAMPLES, poses, spread};
 
 /// A stretch of time, with the markers and weights in it.
 #[derive(Clone, Default)]

@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use anim_graph::{Bounds, Evaluator, JointMatrix, Pose};
 use anyhow::Result;
 
-use super::actor::poses;
 use super::cast::Cast;
 use super::diagram::Diagram;
 use super::document::Document;
 use super::player::{Player, Subject};
+use super::preview::poses;
 use super::ranges;
 use super::stand::Stand;
 use crate::render::Linkage;
@@ -75,7 +75,7 @@ impl Show {
     }
 
     /// The show of another document. If that is a new version of this one, it goes on from here.
-    pub(super) fn succeeded_by(&mut self, document: Document) -> Result<Self> {
+    pub(super) fn succeeded_by(&self, document: Document) -> Result<Self> {
         let (old, new) = (&self.document.sources, &document.sources);
         let is_same_model = old.model == new.model;
         let count = self.document.model.clips().len();
@@ -90,7 +90,7 @@ impl Show {
         let subject = kept.unwrap_or(if is_added_to { Subject::Clip(count) } else { Self::first_subject(&document) });
         let mut next = Self::new(document, subject)?;
         if kept.is_some() {
-            next.player.resume(&mut self.player, &next.document)?;
+            next.player.resume(&self.player, &next.document)?;
             next.diagram = Diagram::of(&next.player.actor)?;
         }
         if is_same_model { next.set_up_like(self) } else { Ok(next) }

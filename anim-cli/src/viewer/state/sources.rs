@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::input::Reading;
+use crate::input::{Reading, has_extension};
 
 /// The endings of the files that models link to: buffers, images, and the parts of an MD3 player.
 const LINKED: [&str; 8] = ["bin", "png", "jpg", "jpeg", "tga", "md3", "cfg", "skin"];
@@ -39,7 +39,7 @@ impl Sources {
     /// What to show once `files` are dropped. A graph is for the model that is open, unless it comes with another.
     /// Models after the first give their clips.
     pub(super) fn opening(&self, files: Vec<PathBuf>) -> Self {
-        let (graphs, models): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| ends_in(file, &["ron"]));
+        let (graphs, models): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_extension(file, &["ron"]));
         let (graph, mut models) = (graphs.into_iter().next(), models.into_iter());
         match models.next() {
             Some(model) => Self { model: Some(model), graph, reading: self.reading.alone().adding(models) },
@@ -77,13 +77,9 @@ impl Stamp {
 /// The files beside `model` that it may link to.
 fn neighbors(model: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(model.with_file_name(".")).into_iter().flatten().flatten().take(FOLDER_LIMIT);
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| ends_in(path, &LINKED)).collect();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| has_extension(path, &LINKED)).collect();
     paths.sort();
     paths
-}
-
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 fn file_name(path: &Path) -> String {

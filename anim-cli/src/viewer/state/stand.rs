@@ -7,7 +7,8 @@ use std::f32::consts::PI;
 use anim_graph::glam::{Mat4, Vec3};
 use anim_graph::{Axes, Bounds, JointMatrix, Model, Motion, Pose};
 
-use crate::picture::{ground_level, triangles};
+use crate::measure::triangles;
+use crate::picture::ground_level;
 
 /// How far the character can sway before the camera follows it.
 const LEASH: f32 = 0.2;

@@ -16,12 +16,12 @@ const LEGIBLE: f32 = 0.45;
 
 /// Where the user has put the diagram, from the panel's corner. Until then, it fits the panel.
 #[derive(Default)]
-pub(super) struct Framing(Option<TSTransform>);
+pub(super) struct Placement(Option<TSTransform>);
 
-pub(super) fn show(ui: &mut Ui, show: &Show, framing: &mut Framing) {
+pub(super) fn draw(ui: &mut Ui, show: &Show, placement: &mut Placement) {
     let (diagram, graph) = (&show.diagram, &show.player.actor.graph);
     let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-    let to_window = TSTransform::from_translation(area.min.to_vec2()) * framing.steer(ui, &response, diagram);
+    let to_window = TSTransform::from_translation(area.min.to_vec2()) * placement.steer(ui, &response, diagram);
     let (painter, zoom) = (ui.painter_at(area), to_window.scaling);
     let place = |node: &Node| {
         let cell = vec2((diagram.columns - 1 - node.column) as f32, node.row);
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, show: &Show, framing: &mut Framing) {
     }
 }
 
-impl Framing {
+impl Placement {
     /// Dragging pans, the wheel zooms, and a double click fits it again.
     fn steer(&mut self, ui: &Ui, response: &Response, diagram: &Diagram) -> TSTransform {
         let (size, room) = (vec2(diagram.columns as f32 - 1.0, diagram.rows as f32 - 1.0) * PITCH + BOX, response.rect);

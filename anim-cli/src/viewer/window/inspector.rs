@@ -4,9 +4,10 @@ use anim_graph::{EventKind, FadeController, Graph, MachineReport, Trigger, Value
 use eframe::egui::{Align, Button, ComboBox, Label, Layout, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
 use super::theme::{self, named_row, section};
+use crate::graphs;
 use crate::viewer::state::{Action, Player, Show, Viewer};
 
-pub(super) fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
+pub(super) fn draw(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
     let (show, graph) = (&viewer.show, &viewer.show.player.actor.graph);
     ScrollArea::vertical().id_salt("controls").max_height(0.65 * ui.available_height()).show(ui, |ui| {
         if graph.parameters().len() > 0 {
@@ -51,9 +52,9 @@ fn parameters(ui: &mut Ui, show: &Show, actions: &mut Vec<Action>) {
 
 /// A game asks these for clips, so here the user does.
 fn fades(ui: &mut Ui, graph: &Graph, actions: &mut Vec<Action>) {
-    for fade in graph.handles().filter_map(|handle| graph.downcast::<FadeController>(handle).ok()) {
+    for fade in graphs::all::<FadeController>(graph) {
         let current = graph[fade].current().map_or("", |player| player.clip().name());
-        section(ui, graph.name(fade).ok().flatten().unwrap_or_default(), |ui| {
+        section(ui, graphs::name(graph, fade), |ui| {
             ComboBox::from_id_salt(fade).selected_text(current).show_ui(ui, |ui| {
                 let names = graph[fade].clips().clips().iter().map(|clip| clip.name());
                 let chosen = names.filter(|&name| ui.selectable_label(name == current, name).clicked());

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use eframe::egui::{Button, Grid, Panel, RichText, ScrollArea, Slider, SliderClamping, TextWrapMode, Ui};
 
-use super::stage::Cost;
+use super::cost::Cost;
 use super::theme::{self, section};
 use crate::viewer::state::{Action, Show, Subject, Viewer};
 
-pub(super) fn show(ui: &mut Ui, viewer: &Viewer, cost: &Cost, actions: &mut Vec<Action>) {
+pub(super) fn draw(ui: &mut Ui, viewer: &Viewer, cost: &Cost, actions: &mut Vec<Action>) {
     let show = &viewer.show;
     let footer = Panel::bottom("crowd").frame(Default::default()).show_separator_line(false);
     footer.show(ui, |ui| {

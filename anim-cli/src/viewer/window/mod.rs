@@ -1,5 +1,6 @@
 //! The viewer's window. Each panel draws the [`Viewer`], and gives back what the user asked for as [`Action`]s.
 
+mod cost;
 mod diagram;
 mod inspector;
 mod library;
@@ -28,7 +29,7 @@ const KEYS: [(Key, Action); 4] = [
 ];
 
 /// Opens the window, and returns once it is closed.
-pub(crate) fn show(viewer: Viewer) -> Result<()> {
+pub(crate) fn run(viewer: Viewer) -> Result<()> {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 880.0]).with_min_inner_size([900.0, 560.0]);
     let mut options = eframe::NativeOptions { viewport: viewport.with_drag_and_drop(true), ..Default::default() };
@@ -54,7 +55,7 @@ fn explain(error: eframe::Error) -> anyhow::Error {
 struct Window {
     viewer: Viewer,
     viewport: viewport::Viewport,
-    diagram: diagram::Framing,
+    diagram: diagram::Placement,
     dialog: toolbar::Dialog,
     title: String,
     last_frame: Instant,
@@ -70,23 +71,23 @@ impl Window {
 
     fn panels(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let Self { viewer, viewport, diagram, dialog, .. } = self;
-        Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, viewer, &mut viewport.shown, dialog, actions));
+        Panel::top("toolbar").show(ui, |ui| toolbar::draw(ui, viewer, &mut viewport.toggles, dialog, actions));
         let side = |panel: Panel, width| panel.default_size(width).size_range(190.0..=480.0).frame(theme::panel());
-        side(Panel::left("library"), 220.0).show(ui, |ui| library::show(ui, viewer, &viewport.cost, actions));
+        side(Panel::left("library"), 220.0).show(ui, |ui| library::draw(ui, viewer, &viewport.cost, actions));
         let is_graph = viewer.show.player.subject == Subject::Graph;
         side(Panel::right(("inspector", is_graph)), if is_graph { 270.0 } else { 210.0 })
-            .show(ui, |ui| inspector::show(ui, viewer, actions));
+            .show(ui, |ui| inspector::draw(ui, viewer, actions));
 
         let room = ui.available_height();
         let bottom = |id, share: f32| {
             let panel = Panel::bottom((id, is_graph)).resizable(true).frame(theme::panel());
             panel.default_size(share * room).size_range(96.0..=0.4 * room)
         };
-        bottom("timeline", 0.22).show(ui, |ui| timeline::show(ui, viewer, actions));
+        bottom("timeline", 0.22).show(ui, |ui| timeline::draw(ui, viewer, actions));
         if is_graph {
-            bottom("diagram", 0.3).show(ui, |ui| diagram::show(ui, &viewer.show, diagram));
+            bottom("diagram", 0.3).show(ui, |ui| diagram::draw(ui, &viewer.show, diagram));
         }
-        CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, viewer, actions));
+        CentralPanel::no_frame().show(ui, |ui| viewport.draw(ui, viewer, actions));
     }
 
     fn retitle(&mut self, context: &egui::Context) {

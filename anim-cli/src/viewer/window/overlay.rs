@@ -7,7 +7,7 @@ use anim_graph::{Joint, Motion};
 use eframe::egui::*;
 
 use super::theme;
-use super::viewport::Shown;
+use super::viewport::Toggles;
 use crate::render::Camera;
 use crate::viewer::state::Show;
 
@@ -30,20 +30,20 @@ impl<'a> Overlay<'a> {
         Self { painter, area, to_clip: camera.to_clip(area.aspect_ratio()), show }
     }
 
-    pub(super) fn draw(&self, shown: &Shown, pointer: Option<Pos2>) {
-        if shown.path {
+    pub(super) fn draw(&self, toggles: &Toggles, pointer: Option<Pos2>) {
+        if toggles.path {
             self.path();
         }
-        if shown.bounds {
+        if toggles.bounds {
             self.bounds();
         }
         let (joints, to_world) = (self.show.linkage.joints(), self.show.to_world());
         let place = |joint: Joint| self.point(to_world.transform_point(self.show.joints[joint.index()].translation()));
         let joints: Vec<_> = joints.filter_map(|joint| Some((joint, place(joint)?))).collect();
-        if shown.names {
+        if toggles.names {
             self.names(&joints);
         }
-        if let Some(pointer) = pointer.filter(|_| shown.skeleton || shown.names) {
+        if let Some(pointer) = pointer.filter(|_| toggles.skeleton || toggles.names) {
             self.name_nearest(&joints, pointer);
         }
         self.caption();

@@ -1,7 +1,7 @@
 //! Draws a show with the renderer of `anim render`, onto a texture that the window can place.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anim_gpu::Palettes;
 use anim_graph::glam::{Mat4, Vec3};
@@ -10,42 +10,22 @@ use anyhow::Result;
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 
-use crate::gpu::Gpu;
-use crate::picture::{self, triangles};
+use super::cost::Cost;
+use crate::gpu::{Budget, Gpu};
+use crate::measure::triangles;
+use crate::picture;
 use crate::render::{Bone, Camera, Canvas, Figure, Instance, Renderer, Scene, Size, Troupe, Winding};
-use crate::viewer::state::{Show, Viewer};
+use crate::viewer::state::Show;
 
-/// The most triangles that a software adapter is asked to draw in a frame, and the most that a real one is.
-const TRIANGLE_BUDGETS: [usize; 2] = [200_000, 20_000_000];
+/// For each frame.
+const TRIANGLE_BUDGET: Budget = Budget { software: 200_000, hardware: 20_000_000 };
 /// The most joints in all the skeletons that are drawn, of a model that has no triangles.
 const JOINT_BUDGET: usize = 5_000;
 /// How far from the character shadows are cast.
 const SHADOW_REACH: f32 = 6.0;
 
-/// What recent frames took, in seconds.
-#[derive(Default)]
-pub(super) struct Cost {
-    pub(super) advance: f64,
-    pub(super) evaluate: f64,
-    pub(super) frame: f64,
-    /// How many characters the last one drew.
-    pub(super) drawn: usize,
-    evaluated: Duration,
-}
-
-impl Cost {
-    /// Eases towards the frame that has just ended, slowly enough to be read.
-    pub(super) fn note_frame(&mut self, viewer: &Viewer, elapsed: Duration) {
-        let share = (3.0 * elapsed.as_secs_f64()).min(1.0);
-        let latest = [viewer.advance_cost, self.evaluated, elapsed];
-        for (mean, latest) in [&mut self.advance, &mut self.evaluate, &mut self.frame].into_iter().zip(latest) {
-            *mean += share * (latest.as_secs_f64() - *mean);
-        }
-    }
-}
-
 /// How a show is to be seen.
-pub(super) struct Shot {
+pub(super) struct Viewpoint {
     pub(super) camera: Camera,
     /// From the camera to what it looks at.
     pub(super) reach: f32,
@@ -78,11 +58,11 @@ impl Stage {
         Self { window: window.clone(), gpu, renderer, screen: None, figure: None, palettes: None, evaluator }
     }
 
-    pub(super) fn draw(&mut self, show: &mut Show, shot: &Shot, cost: &mut Cost) -> Result<TextureId> {
-        let (model, puppet) = (show.document.model.clone(), show.cast.members[0]);
+    pub(super) fn draw(&mut self, show: &mut Show, viewpoint: &Viewpoint, cost: &mut Cost) -> Result<TextureId> {
+        let (model, puppet) = (show.document.model.clone(), show.cast.puppet());
         let instances = self.instances(show)?;
-        let bones = self.bones(show, &instances, shot)?;
-        let screen = self.screen_of(shot.size)?;
+        let bones = self.bones(show, &instances, viewpoint)?;
+        let screen = self.screen_of(viewpoint.size)?;
         let screen = self.screen.insert(screen);
         let figure = match self.figure.take().filter(|(uploaded, _)| Arc::ptr_eq(uploaded, &model)) {
             Some((_, figure)) => figure,
@@ -102,9 +82,9 @@ impl Stage {
         let winding = Winding::of(show.cast.crowd.palettes(puppet)?);
         let casters = (0..instances.len()).take_while(|&it| show.stand.spot(it).length() < SHADOW_REACH).count();
         let scene = Scene {
-            camera: shot.camera,
+            camera: viewpoint.camera,
             shadowed: Scene::with_shadow(Bounds { min: min - spread, max: max + spread }),
-            visibility: 16.0 * shot.reach.max(2.0),
+            visibility: 16.0 * viewpoint.reach.max(2.0),
             grid: Some(show.stand.square() * show.stand.scale),
             troupe: Some(Troupe { figure, palettes, instances: &instances, casters, winding }),
             bones: &bones,
@@ -121,7 +101,7 @@ impl Stage {
     fn instances(&self, show: &Show) -> Result<Vec<Instance>> {
         let affordable = match triangles(&show.document.model) {
             0 => JOINT_BUDGET / show.joints.len().max(1),
-            triangles => TRIANGLE_BUDGETS[usize::from(!self.gpu.is_software())] / triangles,
+            triangles => self.gpu.allowance(TRIANGLE_BUDGET) / triangles,
         };
         let (members, to_world) = (show.cast.members.iter().take(affordable.max(1)), show.to_world());
         let place = |(number, &id)| {
@@ -132,10 +112,10 @@ impl Stage {
     }
 
     /// The character's if they are asked for, and everyone's if there is nothing else to see.
-    fn bones(&mut self, show: &Show, instances: &[Instance], shot: &Shot) -> Result<Vec<Bone>> {
+    fn bones(&mut self, show: &Show, instances: &[Instance], viewpoint: &Viewpoint) -> Result<Vec<Bone>> {
         let (model, own) = (&show.document.model, || show.linkage.bones(&show.joints, &show.to_world()));
         if triangles(model) > 0 {
-            return Ok(if shot.has_skeleton { own() } else { Vec::new() });
+            return Ok(if viewpoint.has_skeleton { own() } else { Vec::new() });
         }
         let mut bones = own();
         for (&id, instance) in show.cast.members.iter().zip(instances).skip(1) {

@@ -4,6 +4,7 @@ use anim_graph::{IntoTicks, Ticks};
 use eframe::egui::*;
 
 use super::theme::{self, small_text};
+use crate::graphs;
 use crate::viewer::state::{Action, Lane, Player, Reel, Sheet, Viewer};
 
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
@@ -11,7 +12,7 @@ const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
 const GUTTER: f32 = 130.0;
 const ROW: f32 = 18.0;
 
-pub(super) fn show(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
+pub(super) fn draw(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
     let player = &viewer.show.player;
     let sheet = player.sheet();
     ui.add_enabled_ui(player.reel != Reel::Still, |ui| ui.horizontal(|ui| controls(ui, viewer, &sheet, actions)));
@@ -74,11 +75,11 @@ fn controls(ui: &mut Ui, viewer: &Viewer, sheet: &Sheet, actions: &mut Vec<Actio
 fn reels(ui: &mut Ui, player: &Player, actions: &mut Vec<Action>) {
     let graph = &player.actor.graph;
     let name = |reel| match reel {
-        Reel::Timeline(handle) => graph.name(handle).ok().flatten().unwrap_or_default(),
+        Reel::Timeline(handle) => graphs::name(graph, handle),
         _ => "History",
     };
     ComboBox::from_id_salt("reel").selected_text(name(player.reel)).show_ui(ui, |ui| {
-        let timelines = graph.handles().filter_map(|handle| graph.downcast(handle).ok()).map(Reel::Timeline);
+        let timelines = graphs::all(graph).map(Reel::Timeline);
         let is_chosen = |&reel: &Reel| ui.selectable_label(reel == player.reel, name(reel)).clicked();
         actions.extend([Reel::History].into_iter().chain(timelines).filter(is_chosen).map(Action::ShowReel));
     });

@@ -6,10 +6,16 @@ use std::thread::{self, JoinHandle};
 use eframe::egui::{Align, Label, Layout, RichText, Ui};
 
 use super::theme;
-use super::viewport::Shown;
+use super::viewport::Toggles;
 use crate::viewer::state::{Action, Viewer};
 
-pub(super) fn show(ui: &mut Ui, viewer: &Viewer, shown: &mut Shown, dialog: &mut Dialog, actions: &mut Vec<Action>) {
+pub(super) fn draw(
+    ui: &mut Ui,
+    viewer: &Viewer,
+    toggles: &mut Toggles,
+    dialog: &mut Dialog,
+    actions: &mut Vec<Action>,
+) {
     actions.extend(dialog.answer());
     let document = &viewer.show.document;
     ui.add_space(4.0);
@@ -21,12 +27,12 @@ pub(super) fn show(ui: &mut Ui, viewer: &Viewer, shown: &mut Shown, dialog: &mut
             dialog.ask(viewer, "Add the clips of other files", Action::AddClips);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.checkbox(&mut shown.follows, "Follow").on_hover_text("The camera goes along with the character");
+            ui.checkbox(&mut toggles.follows, "Follow").on_hover_text("The camera goes along with the character");
             ui.separator();
-            ui.checkbox(&mut shown.path, "Root path");
-            ui.checkbox(&mut shown.bounds, "Bounds");
-            ui.checkbox(&mut shown.names, "Joint names");
-            ui.checkbox(&mut shown.skeleton, "Skeleton");
+            ui.checkbox(&mut toggles.path, "Root path");
+            ui.checkbox(&mut toggles.bounds, "Bounds");
+            ui.checkbox(&mut toggles.names, "Joint names");
+            ui.checkbox(&mut toggles.skeleton, "Skeleton");
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if viewer.is_reading() {
                     ui.spinner();

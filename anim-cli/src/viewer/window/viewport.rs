@@ -6,8 +6,9 @@ use anim_graph::glam::{self, Vec3};
 use eframe::egui::*;
 use eframe::egui_wgpu::RenderState;
 
+use super::cost::Cost;
 use super::overlay::Overlay;
-use super::stage::{Cost, Shot, Stage};
+use super::stage::{Stage, Viewpoint};
 use super::{is_pressed, theme};
 use crate::render::Size;
 use crate::viewer::state::{Action, Orbit, Show, Viewer};
@@ -16,7 +17,7 @@ use crate::viewer::state::{Action, Orbit, Show, Viewer};
 const LONGEST_SIDE: f32 = 4096.0;
 
 /// The toolbar's choices.
-pub(super) struct Shown {
+pub(super) struct Toggles {
     pub(super) skeleton: bool,
     pub(super) names: bool,
     pub(super) bounds: bool,
@@ -25,7 +26,7 @@ pub(super) struct Shown {
 }
 
 pub(super) struct Viewport {
-    pub(super) shown: Shown,
+    pub(super) toggles: Toggles,
     pub(super) cost: Cost,
     stage: Stage,
     orbit: Orbit,
@@ -37,9 +38,9 @@ pub(super) struct Viewport {
 
 impl Viewport {
     pub(super) fn new(window: &RenderState) -> Self {
-        let shown = Shown { skeleton: false, names: false, bounds: false, path: false, follows: true };
+        let toggles = Toggles { skeleton: false, names: false, bounds: false, path: false, follows: true };
         Self {
-            shown,
+            toggles,
             cost: Cost::default(),
             stage: Stage::new(window),
             orbit: Orbit::default(),
@@ -48,21 +49,21 @@ impl Viewport {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+    pub(super) fn draw(&mut self, ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
         let (area, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(16.0)), Sense::click_and_drag());
         let (focus, room) = self.steer(ui, &response, &viewer.show);
         let pixels = area.size() * ui.pixels_per_point().min(LONGEST_SIDE / area.size().max_elem());
-        let shot = Shot {
+        let viewpoint = Viewpoint {
             camera: self.orbit.camera(focus, room),
             reach: self.orbit.reach(room),
             size: Size { width: pixels.x.round() as u32, height: pixels.y.round() as u32 },
-            has_skeleton: self.shown.skeleton || self.shown.names,
+            has_skeleton: self.toggles.skeleton || self.toggles.names,
         };
         let (painter, whole) = (ui.painter_at(area), Rect::from_min_size(Pos2::ZERO, Vec2::ONE));
-        let drawn = self.stage.draw(&mut viewer.show, &shot, &mut self.cost);
+        let drawn = self.stage.draw(&mut viewer.show, &viewpoint, &mut self.cost);
         viewer.report(drawn.map(|picture| _ = painter.image(picture, area, whole, Color32::WHITE)));
-        Overlay::new(&painter, area, shot.camera, &viewer.show).draw(&self.shown, response.hover_pos());
+        Overlay::new(&painter, area, viewpoint.camera, &viewer.show).draw(&self.toggles, response.hover_pos());
 
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             painter.rect_filled(area, 0.0, theme::WELL.gamma_multiply(0.7));
@@ -78,7 +79,7 @@ impl Viewport {
             (self.orbit, self.framed, self.model) = (Orbit::default(), None, model.clone());
         }
         let wanted = (show.stand.focus(show.player.actor.travel), show.stand.room);
-        let (focus, room) = self.framed.filter(|_| !self.shown.follows).unwrap_or(wanted);
+        let (focus, room) = self.framed.filter(|_| !self.toggles.follows).unwrap_or(wanted);
         self.framed = Some((focus, room));
 
         let drag = glam::Vec2::from(<[f32; 2]>::from(response.drag_delta() / response.rect.height()));
