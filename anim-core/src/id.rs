@@ -1,3 +1,5 @@
+use std::hash::Hasher;
+
 use bytemuck::NoUninit;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -41,17 +43,18 @@ impl Fingerprint {
         self.value(id.0)
     }
 
+    pub fn track<T: Keyable + NoUninit>(&mut self, track: &Track<T>) -> &mut Self {
+        self.value(track.interpolation() as u8).slice(track.times()).slice(track.values());
+        track.tangents().iter().fold(self, |this, key| this.value(key.arriving).value(key.leaving))
+    }
+
     pub fn finish(&self) -> ContentId {
         ContentId(self.0.digest())
     }
 }
 
-impl<T: Keyable + NoUninit> Track<T> {
-    #[doc(hidden)]
-    pub fn add_to(&self, fingerprint: &mut Fingerprint) {
-        fingerprint.value(self.interpolation() as u8).slice(self.times()).slice(self.values());
-        for key in self.tangents() {
-            fingerprint.value(key.arriving).value(key.leaving);
-        }
-    }
+/// Hashes their bits.
+#[inline]
+pub fn hash_floats(floats: &[f32], hasher: &mut impl Hasher) {
+    floats.iter().for_each(|float| hasher.write_u32(float.to_bits()));
 }

@@ -49,45 +49,40 @@ mod track;
 mod transform;
 mod tween;
 
+#[doc(hidden)]
+pub mod internal;
+
 pub use glam;
 
 pub use blend_space::{BlendSpace, BlendSpaceError};
 pub use bounds::Bounds;
 pub use channels::Channels;
 pub use clip::{
-    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Cycle, Datum, Marker, Playback, PoseKind, RawClip,
+    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, PoseKind, RawClip,
 };
-#[doc(hidden)]
-pub use clip::{ClipLayout, PackedNumber};
 pub use compose::Compose;
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use gait::{Gait, GaitError, GaitMeter};
 pub use id::ContentId;
-#[doc(hidden)]
-pub use id::Fingerprint;
 pub use ik::{Chain, Feet, Gaze, GazeLimits, Goal, Ground, IkError, Limb, Socket, TwoBone, TwoBoneSolution};
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};
 pub use mask::{Mask, MaskError};
-#[doc(hidden)]
-pub use mask::{Shares, average_share};
 pub use material::{AlphaMode, EncodedImage, Filter, Material, Sides, Texture, Wrap};
 pub use mesh::{DeformedVertex, Influence, Mesh, MeshError, MorphDelta, MorphTarget, RawMesh, SkinningMethod};
 pub use model::{Model, ModelError, RawModel};
-pub use motion::{Motion, RootAxes, Twist};
+pub use motion::{Motion, RootAxes};
 pub use name::{NameError, find_name};
 pub use part::Part;
-pub use pose::{MatrixCache, ModelSpaceScratch, Pose, PoseEditor};
+pub use pose::{MatrixCache, Pose, PoseEditor};
 #[doc(hidden)]
 pub use prefetch::prefetch;
 pub use ray::{Capsule, CapsuleHit, Capsules, MeshHit, PosedModel, Ray, RayError};
-pub use reach::Sweep;
 pub use retarget::{Binder, BoundClip, JointMap, MapError, RetargetError, Retargeter, Rig, UnboundTrack};
 pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
 pub use skin::{Skin, SkinError};
-pub use stored::DecodeError;
 pub use time::{IntoTicks, Ticks, TimeError};
 pub use tolerance::Tolerance;
 pub use track::{Handles, Interpolation, KeyTimes, Keyable, Placement, Switch, Tangents, Track, TrackError};

@@ -8,10 +8,11 @@ mod morphs;
 mod pattern;
 mod shares;
 
-pub use shares::{Shares, average_share};
+pub use shares::{Shares, average_share, body_weight};
 
 /// Why a mask cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum MaskError {
     #[error("in the mask pattern: {0}")]

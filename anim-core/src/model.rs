@@ -2,6 +2,8 @@ mod stored;
 
 use std::sync::Arc;
 
+pub use stored::{decode_model, encode_model};
+
 use crate::{
     Bounds, Clip, ClipError, ClipSet, Coordinates, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose,
     RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
@@ -44,6 +46,7 @@ impl RawModel {
 
 /// Why a model cannot be built, or lacks what was asked of it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum ModelError {
     #[error("skin {skin} is for another skeleton")]
@@ -142,19 +145,6 @@ impl Model {
         Ok(Self { clips: ClipSet::new(&self.skeleton, clips)?, ..self })
     }
 
-    /// The model with `warnings` after its own.
-    #[must_use]
-    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
-        self.warnings.extend(warnings);
-        self
-    }
-
-    /// The model with `assumed` in place of whichever of its unit and axes are unknown.
-    #[must_use]
-    pub fn assuming(self, assumed: Coordinates) -> Self {
-        Self { coordinates: self.coordinates.or(assumed), ..self }
-    }
-
     /// The model with its clips as tracks again: see [`Clip::to_raw`].
     pub fn to_raw(&self) -> RawModel {
         RawModel {
@@ -236,6 +226,16 @@ impl Model {
     pub fn posed_parts(&self, pose: &Pose) -> impl Iterator<Item = Vec<SkinnedVertex>> {
         pose_parts(&self.skins, &self.parts, pose)
     }
+}
+
+/// The warnings of `model`, for its loader to add to.
+pub fn warnings_mut(model: &mut Model) -> &mut Vec<String> {
+    &mut model.warnings
+}
+
+/// What `model` says of its unit and axes, for its loader to complete.
+pub fn coordinates_mut(model: &mut Model) -> &mut Coordinates {
+    &mut model.coordinates
 }
 
 pub(crate) fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -> Result<(), ModelError> {

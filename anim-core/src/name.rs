@@ -1,5 +1,6 @@
 /// A name that picks out nothing, or more than one thing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NameError {
     /// Nothing has this name.
     #[error("there is no {kind} named `{name}`{}", hint(.nearest))]

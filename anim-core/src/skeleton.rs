@@ -64,6 +64,7 @@ pub struct RawCurve {
 
 /// Why joints and curves do not make a skeleton.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum SkeletonError {
     #[error("{count} {kind} are more than the limit of {}", Skeleton::LIMIT)]

@@ -1,5 +1,6 @@
 //! A clock that runs over a clip or a timeline, and the events that it meets.
 
+use anim_core::internal::repeated;
 use anim_core::{Clip, Cue, CueKind, Marker, Motion, Playback, Ticks};
 
 use crate::clock::{Fine, fine, whole_ticks};
@@ -201,7 +202,7 @@ impl<'a, C: Course> Playhead<'a, C> {
     fn motion_of_laps_after(&self, lap: &Lap, count: u64) -> Motion {
         let next = self.lap_after(lap, 0);
         let count = if self.transport.playback == Playback::PingPong { count % 2 } else { count };
-        self.motion(&next, next.entry, next.finish).repeated(count)
+        repeated(self.motion(&next, next.entry, next.finish), count)
     }
 
     /// The cues still to come in `lap`, with their distances, in the order that the clock meets them.

@@ -1,7 +1,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anim_core::{Marker, Motion, Ticks, Twist};
+use anim_core::internal::Twist;
+use anim_core::{Marker, Motion, Ticks};
 use thin_vec::ThinVec;
 
 use crate::handle::NodeKey;

@@ -13,6 +13,7 @@ use crate::{Cause, LoadError, Loader};
 
 /// Where the files that a model links to, such as a glTF's buffers and images, may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PathPolicy {
     /// In the model's folder or below it, once symbolic links are followed.
     #[default]

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use anim_core::internal::{coordinates_mut, warnings_mut};
 use anim_core::{Coordinates, Model, RawModel, Tolerance};
 
 use crate::budget::Budget;
@@ -233,15 +234,16 @@ impl Loader {
     }
 
     /// Only a real change of unit or axes takes a baked model back to tracks.
-    fn convert_baked(&self, model: Model) -> Result<Content, LoadError> {
-        let model = model.assuming(self.assumed);
-        let own = model.coordinates();
+    fn convert_baked(&self, mut model: Model) -> Result<Content, LoadError> {
+        let own = model.coordinates().or(self.assumed);
+        *coordinates_mut(&mut model) = own;
         let known = Coordinates { unit: own.unit.and(self.target.unit), axes: own.axes.and(self.target.axes) };
         if known.or(own) != own {
             return self.convert(model.to_raw()).map(Content::Tracks);
         }
         let warnings = self.unconverted(own, model.warnings());
-        Ok(Content::Baked(model.with_warnings(warnings)))
+        warnings_mut(&mut model).extend(warnings);
+        Ok(Content::Baked(model))
     }
 
     fn convert(&self, mut raw: RawModel) -> Result<RawModel, LoadError> {

@@ -1,6 +1,7 @@
 //! The `.anim` file: a header, and a baked model. `docs/native.md` lays both out.
 
 use anim_core::Model;
+use anim_core::internal::{decode_model, encode_model};
 
 use crate::error::{Locate, Result, invalid};
 use crate::{Cause, Encoded, Loader, SaveCause};
@@ -43,7 +44,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
     }
     match version {
         0 => Err(invalid("there is no version 0 of the format")),
-        1..=VERSION => Model::decode(body).or_else(|error| match error.place.as_str() {
+        1..=VERSION => decode_model(body).or_else(|error| match error.place.as_str() {
             "" => Err(invalid(error.cause)),
             place => Err(invalid(&error.cause)).at(place),
         }),
@@ -53,13 +54,13 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
 
 pub(crate) fn write(model: &Model) -> Result<Encoded, SaveCause> {
     let mut bytes = vec![0; HEADER];
-    model.encode(&mut bytes);
+    encode_model(model, &mut bytes);
     let length = bytes.len() as u64;
     if length > Loader::FILE_LIMIT {
         return Err(SaveCause::Unsupported(format!("its {length} bytes are past the limit of {}", Loader::FILE_LIMIT)));
     }
     // Past a limit of the reader's, it is better to say so now than when the original is gone.
-    Model::decode(&bytes[HEADER..]).map_err(|error| SaveCause::Unsupported(error.to_string()))?;
+    decode_model(&bytes[HEADER..]).map_err(|error| SaveCause::Unsupported(error.to_string()))?;
     bytes[CHECKED_FROM..HEADER].copy_from_slice(&[&VERSION.to_le_bytes()[..], &length.to_le_bytes()].concat());
     let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
     bytes[..CHECKED_FROM].copy_from_slice(&[&MAGIC[..], &checksum.to_le_bytes()].concat());

@@ -25,6 +25,7 @@ pub fn save<'a>(model: impl Into<Savable<'a>>, path: impl AsRef<Path>) -> Result
 
 /// A model in either of its forms. A format that needs the other form converts it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Savable<'a> {
     /// A format of tracks gets a key for each baked row.
     Baked(&'a Model),
@@ -46,6 +47,7 @@ impl<'a> From<&'a RawModel> for Savable<'a> {
 
 /// A file in memory.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Encoded {
     /// Its content.
     pub bytes: Vec<u8>,

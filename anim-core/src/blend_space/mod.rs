@@ -13,6 +13,7 @@ use triangles::Triangles;
 
 /// Why a blend space cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum BlendSpaceError {
     #[error("a blend space needs at least one sample")]

@@ -45,29 +45,21 @@ pub struct Cycle<'a> {
     beats: &'a [Beat],
 }
 
-impl Clip {
-    /// The length of each lap after the first.
+impl<'a> Cycle<'a> {
+    /// The loop of `clip`, from phase 0 at the start to 1 at the end, unless it has no length.
     #[inline]
-    pub fn loop_length(&self) -> Ticks {
-        self.duration() - self.settings().loop_start
+    pub fn by_laps(clip: &Clip) -> Option<Self> {
+        let length = clip.loop_length().count() as f64;
+        (length > 0.0).then(|| Self { start: clip.settings().loop_start, length, beats: &[] })
     }
 
-    /// Its loop, from phase 0 at the start to 1 at the end, unless it has no length.
-    #[inline]
-    pub fn cycle(&self) -> Option<Cycle<'_>> {
-        let length = self.loop_length().count() as f64;
-        (length > 0.0).then(|| Cycle { start: self.settings().loop_start, length, beats: &[] })
-    }
-
-    /// Its loop by its [footfalls](Marker::footfall), if it has any: foot 0 lands at each whole phase, and the
+    /// The loop of `clip` by its [footfalls](Marker::footfall), if it has any: foot 0 lands at each whole phase, and the
     /// other feet at equal shares between. A footfall that has a [mid-stance](Marker::mid_stance) counts from then.
     #[inline]
-    pub fn gait(&self) -> Option<Cycle<'_>> {
-        self.cycle().filter(|_| !self.beats.is_empty()).map(|cycle| Cycle { beats: &self.beats, ..cycle })
+    pub fn by_footfalls(clip: &'a Clip) -> Option<Self> {
+        Self::by_laps(clip).filter(|_| !clip.beats.is_empty()).map(|cycle| Self { beats: &clip.beats, ..cycle })
     }
-}
 
-impl Cycle<'_> {
     /// The phase at `time`.
     #[inline]
     pub fn phase_at(&self, time: Ticks) -> f64 {

@@ -25,15 +25,13 @@ pub struct PackedNumber {
     start: usize,
 }
 
-impl Clip {
-    #[doc(hidden)]
-    #[inline]
-    pub fn layout(&self) -> ClipLayout<'_> {
-        ClipLayout(self)
-    }
-}
-
 impl<'a> ClipLayout<'a> {
+    /// That of `clip`.
+    #[inline]
+    pub fn of(clip: &'a Clip) -> Self {
+        Self(clip)
+    }
+
     /// Equal for clips that share their keys. No other keys can have it while their [`owner`](Self::owner) is held.
     ///
     /// [`Clip::id`] would not do, since it is the same however finely a clip was baked.

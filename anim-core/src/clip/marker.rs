@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use crate::id::Fingerprint;
 use crate::{ClipError, IntoTicks, Ticks, TimeError};
@@ -143,40 +142,5 @@ impl Marker {
     pub(super) fn heap_bytes(&self) -> usize {
         let entry = |key: &String| size_of::<(String, Datum)>() + key.len() + self.text(key).map_or(0, str::len);
         self.name.capacity() + self.payload.keys().map(entry).sum::<usize>()
-    }
-}
-
-/// Which part of a marker a [`Cue`] is. At one time, what ends goes first and what starts goes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "a range has a start and an end, and an instant has neither")]
-pub enum CueKind {
-    End,
-    Instant,
-    Start,
-}
-
-/// A time at which a clock meets a marker.
-#[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "described by their types")]
-pub struct Cue {
-    pub time: Ticks,
-    pub kind: CueKind,
-    pub marker: Arc<Marker>,
-}
-
-impl Cue {
-    /// The cues of `markers`, in order.
-    pub fn of(markers: impl Iterator<Item = Marker>) -> Box<[Self]> {
-        let mut cues = Vec::new();
-        for marker in markers.map(Arc::new) {
-            let cue = |time, kind| Cue { time, kind, marker: marker.clone() };
-            if marker.is_range() {
-                cues.extend([cue(marker.start, CueKind::Start), cue(marker.end, CueKind::End)]);
-            } else {
-                cues.push(cue(marker.start, CueKind::Instant));
-            }
-        }
-        cues.sort_by_key(|cue| (cue.time, cue.kind));
-        cues.into()
     }
 }

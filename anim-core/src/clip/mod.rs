@@ -1,4 +1,5 @@
 mod additive;
+mod cue;
 mod cycle;
 mod layout;
 mod marker;
@@ -13,15 +14,17 @@ mod unbake;
 
 use std::sync::Arc;
 
+pub use cue::{Cue, CueKind, cues_of};
 use cycle::Beat;
 pub use cycle::Cycle;
 pub use layout::{ClipLayout, PackedNumber};
-pub use marker::{Cue, CueKind, Datum, Marker};
+pub use marker::{Datum, Marker};
 pub use raw::{Channel, ClipError, PoseKind, RawClip};
 pub(crate) use raw::{Property, Target, with_track};
 use rows::Rows;
 pub use set::ClipSet;
 pub use settings::{ClipSettings, Playback};
+pub use travel::RootPin;
 use travel::Travel;
 pub(crate) use travel::even_times;
 
@@ -137,7 +140,7 @@ impl Clip {
         settings: &ClipSettings,
     ) -> Result<Arc<Self>, ClipError> {
         settings.check(&keys.name, duration, &keys.skeleton)?;
-        let cues = Cue::of(markers);
+        let cues = cues_of(markers);
         let mut fingerprint = Fingerprint::default();
         for Cue { marker, .. } in &cues {
             marker.check(&keys.name, duration)?;
@@ -179,6 +182,12 @@ impl Clip {
     #[inline]
     pub fn duration(&self) -> Ticks {
         self.duration
+    }
+
+    /// The length of each lap after the first.
+    #[inline]
+    pub fn loop_length(&self) -> Ticks {
+        self.duration() - self.settings().loop_start
     }
 
     /// Its markers, by their start.
@@ -230,13 +239,6 @@ impl Clip {
             + tracks.chain(markers).chain(settings).sum::<usize>()
     }
 
-    /// Asks early for the keys that sampling at `time` reads.
-    #[doc(hidden)]
-    #[inline]
-    pub fn prefetch(&self, time: Ticks) {
-        self.keys.rows.prefetch(time);
-    }
-
     /// The pose of whatever the clip leaves unkeyed.
     #[inline]
     pub(crate) fn base(&self) -> &Pose {
@@ -247,6 +249,12 @@ impl Clip {
     pub(crate) fn sample_exact_tracks(&self, time: Ticks, pose: &mut Pose) {
         self.keys.exact.iter().for_each(|channel| sample_exactly(channel, time.max(Ticks::ZERO), pose));
     }
+}
+
+/// Asks early for the keys that sampling `clip` at `time` reads.
+#[inline]
+pub fn prefetch_keys(clip: &Clip, time: Ticks) {
+    clip.keys.rows.prefetch(time);
 }
 
 fn sample_exactly(channel: &Channel, time: Ticks, pose: &mut Pose) {

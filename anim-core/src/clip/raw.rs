@@ -122,6 +122,7 @@ pub struct RawClip {
 
 /// Why tracks do not make a clip.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum ClipError {
     #[error("clip `{clip}`: channel {channel} drives a joint or curve that the skeleton does not have")]
@@ -188,7 +189,7 @@ impl RawClip {
         for channel in self.sorted_channels() {
             let Target { property, index } = channel.target();
             fingerprint.value([property as u16, index]);
-            with_track!(channel, track => track.add_to(&mut fingerprint));
+            with_track!(channel, track => fingerprint.track(track));
         }
         fingerprint
     }

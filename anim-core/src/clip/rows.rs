@@ -4,8 +4,9 @@ mod stored;
 
 use glam::{Quat, Vec3};
 
+use crate::Ticks;
 use crate::planes::LANES;
-use crate::{Ticks, prefetch};
+use crate::prefetch::prefetch;
 
 /// The bytes from a group's start that the sampler may read. The keys end with enough spare ones.
 pub(crate) const WINDOW: usize = 224;

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use crate::{Clip, Compose, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Ticks, Transform};
+use crate::{Clip, Compose, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Skeleton, Ticks, Transform};
 
 /// Keys at 24, 30, 40, 60 and 120 Hz all fall on this grid.
 const SPACING: Ticks = Ticks::frames(1, 120);
@@ -107,37 +107,43 @@ impl Clip {
         };
         at(from).inverse().then(at(to))
     }
+}
 
-    /// Whether [`pin`](Self::pin) has anything to do.
+/// What takes out of a clip's poses the part of its root joint's movement that [`Clip::motion`] gives the character.
+#[derive(Clone, Copy, Debug)]
+pub struct RootPin<'a> {
+    travel: &'a Travel,
+    skeleton: &'a Skeleton,
+}
+
+impl<'a> RootPin<'a> {
+    /// That of `clip`, if it has root motion.
     #[inline]
-    pub fn has_root_motion(&self) -> bool {
-        self.travel.is_some()
+    pub fn of(clip: &'a Clip) -> Option<Self> {
+        clip.travel.as_deref().map(|travel| Self { travel, skeleton: clip.skeleton() })
     }
 
-    /// The joint that [`pin`](Self::pin) moves at `time`, and the move in model space.
-    #[doc(hidden)]
+    /// The joint that it moves at `time`, and the move in model space.
     #[inline]
-    pub fn pinning(&self, time: Ticks) -> Option<(Joint, Motion)> {
-        self.travel.as_ref().map(|travel| (travel.joint, travel.at(time).inverse()))
+    pub fn at(self, time: Ticks) -> (Joint, Motion) {
+        (self.travel.joint, self.travel.at(time).inverse())
     }
 
-    /// Takes out of `pose`, which is this clip's at `time`, what its root joint gives to [`motion`](Self::motion).
-    pub fn pin(&self, time: Ticks, pose: &mut Pose) {
-        let Some(travel) = &self.travel else { return };
-        let (back, local) = (travel.at(time).inverse(), pose.local(travel.joint));
-        let Some(parent) = self.skeleton().parent(travel.joint) else {
+    /// Pins `pose`, which is the clip's at `time`.
+    pub fn apply(self, time: Ticks, pose: &mut Pose) {
+        let (joint, back) = self.at(time);
+        let local = pose.local(joint);
+        let Some(parent) = self.skeleton.parent(joint) else {
             let translation = (back.translation + back.rotation * local.translation.as_dvec3()).as_vec3();
-            return pose.set_local(
-                travel.joint,
-                Transform { translation, rotation: back.rotation().after(local.rotation), ..local },
-            );
+            return pose
+                .set_local(joint, Transform { translation, rotation: back.rotation().after(local.rotation), ..local });
         };
-        let lineage = self.skeleton().lineage(parent);
-        let above = lineage.fold(JointMatrix::IDENTITY, |below, joint| pose.local(joint).to_matrix() * below);
+        let lineage = self.skeleton.lineage(parent);
+        let above = lineage.fold(JointMatrix::IDENTITY, |below, it| pose.local(it).to_matrix() * below);
         let Some(into_parent) = above.inverse() else { return };
         let position = above.transform_point(local.translation).as_dvec3();
         let translation = into_parent.transform_point((back.translation + back.rotation * position).as_vec3());
         let rotation = into_parent.turn_seen_through(back.rotation()).after(local.rotation);
-        pose.set_local(travel.joint, Transform { translation, rotation: rotation.normalized(), ..local });
+        pose.set_local(joint, Transform { translation, rotation: rotation.normalized(), ..local });
     }
 }

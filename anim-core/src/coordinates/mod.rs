@@ -31,6 +31,7 @@ impl Coordinates {
 
 /// Why numbers or directions are not [`Coordinates`].
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum CoordinatesError {
     #[error("a unit must be between 1e-12 and 1e12 metres, but {0} was given")]

@@ -14,6 +14,7 @@ use crate::{ClipError, Joint, MeshError, ModelError, NameError, Skeleton, Skelet
 
 /// Why a builder or an editor refused, and changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum EditError {
     #[error("there is no {kind} {index}: there are {count}")]

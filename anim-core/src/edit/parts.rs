@@ -35,12 +35,7 @@ impl PartDraft {
 }
 
 impl ModelEditor {
-    /// How many parts there are. They are numbered as in [`Model::parts`], and new ones go last.
-    pub fn part_count(&self) -> usize {
-        self.parts.len()
-    }
-
-    /// The vertices and triangles of `part`.
+    /// The vertices and triangles of `part`. Parts are numbered as in [`Model::parts`], and new ones go last.
     pub fn mesh(&self, part: usize) -> Result<&RawMesh, EditError> {
         Ok(self.part(part)?.mesh())
     }

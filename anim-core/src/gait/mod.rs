@@ -13,6 +13,7 @@ use trace::Trace;
 
 /// Why joints cannot serve as a character's feet.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum GaitError {
     #[error("{count} feet were given, but a character has from 2 to 256")]
@@ -36,6 +37,7 @@ pub struct GaitMeter {
 
 /// What [`GaitMeter::measure`] finds in a clip.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Gait {
     /// A [footfall](Marker::footfall) named `footfall` for each landing, by time, with its
     /// [mid-stance](Marker::mid_stance).

@@ -3,6 +3,7 @@ use std::mem;
 use glam::DVec3;
 
 use super::error::check_descent;
+use super::error::require;
 use super::turns::away_from;
 use super::{Goal, IkError, arc};
 use crate::{Joint, JointMatrix, PoseEditor, Skeleton};
@@ -49,7 +50,7 @@ impl Chain {
 
     /// Checks that it can be used on `skeleton`.
     pub fn check(&self, skeleton: &Skeleton) -> Result<(), IkError> {
-        IkError::require(self.joints.len() >= 2, "a chain's joints", "two or more")?;
+        require(self.joints.len() >= 2, "a chain's joints", "two or more")?;
         check_descent(skeleton, self.joints.iter().copied())
     }
 

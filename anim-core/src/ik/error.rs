@@ -4,6 +4,7 @@ use crate::{Joint, Skeleton};
 
 /// Why joints or values are of no use to inverse kinematics.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum IkError {
     #[error("there is no joint {joint} in a skeleton of {count}")]
@@ -18,13 +19,10 @@ pub enum IkError {
     Value { name: &'static str, rule: &'static str },
 }
 
-impl IkError {
-    /// Fails, saying that `name` must be `rule`, unless `is_kept`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn require(is_kept: bool, name: &'static str, rule: &'static str) -> Result<(), Self> {
-        if is_kept { Ok(()) } else { Err(Self::Value { name, rule }) }
-    }
+/// Fails, saying that `name` must be `rule`, unless `is_kept`.
+#[inline]
+pub fn require(is_kept: bool, name: &'static str, rule: &'static str) -> Result<(), IkError> {
+    if is_kept { Ok(()) } else { Err(IkError::Value { name, rule }) }
 }
 
 /// Checks that the skeleton has all of `joints`, and that each is beneath the one before.
@@ -51,5 +49,5 @@ pub(super) fn unit(direction: Vec3, name: &'static str) -> Result<Vec3, IkError>
 }
 
 pub(super) fn check_unit(direction: Vec3, name: &'static str) -> Result<(), IkError> {
-    IkError::require(direction.is_normalized(), name, "of unit length")
+    require(direction.is_normalized(), name, "of unit length")
 }

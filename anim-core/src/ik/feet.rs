@@ -3,10 +3,11 @@ use std::hash::{Hash, Hasher};
 
 use glam::{DVec3, Vec3};
 
-use super::error::{check_descent, check_unit, unit};
-use super::posing::{hash_floats, rest_matrix};
+use super::error::{check_descent, check_unit, require, unit};
+use super::posing::rest_matrix;
 use super::turns::away_from;
 use super::{Goal, IkError, Limb};
+use crate::id::hash_floats;
 use crate::{Joint, JointMatrix, PoseEditor, Skeleton};
 
 /// The ground beneath a foot, as the plane that a ray cast found.
@@ -63,7 +64,7 @@ impl Feet {
 
     /// The same, with feet that tilt by no more than `angle`, in radians.
     pub fn with_max_tilt(self, angle: f32) -> Result<Self, IkError> {
-        IkError::require((0.0..FRAC_PI_2).contains(&angle), "the feet's tilt", "from 0 to less than π/2 radians")?;
+        require((0.0..FRAC_PI_2).contains(&angle), "the feet's tilt", "from 0 to less than π/2 radians")?;
         Ok(Self { steepest: [libm::cosf(angle), libm::sinf(angle)], ..self })
     }
 
@@ -80,7 +81,7 @@ impl Feet {
 
     /// Checks that they can be used on `skeleton`.
     pub fn check(&self, skeleton: &Skeleton) -> Result<(), IkError> {
-        IkError::require((1..=Self::LEG_LIMIT).contains(&self.legs.len()), "a body's legs", "from 1 to 128")?;
+        require((1..=Self::LEG_LIMIT).contains(&self.legs.len()), "a body's legs", "from 1 to 128")?;
         for (place, (leg, ankle_height)) in self.legs.iter().enumerate() {
             let root = leg.joints()[0];
             leg.check(skeleton).and(check_descent(skeleton, [self.hips, root])).and(check_step(*ankle_height))?;
@@ -179,5 +180,5 @@ impl Hash for Feet {
 }
 
 fn check_step(height: f32) -> Result<(), IkError> {
-    IkError::require(height.is_finite() && height >= 0.0, "a foot's height", "finite and not negative")
+    require(height.is_finite() && height >= 0.0, "a foot's height", "finite and not negative")
 }

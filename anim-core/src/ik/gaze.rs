@@ -4,8 +4,9 @@ use std::hash::{Hash, Hasher};
 use glam::{DQuat, DVec2, DVec3, Vec3};
 
 use super::IkError;
-use super::error::{check_descent, check_unit, unit};
-use super::posing::{hash_floats, seen_at_rest};
+use super::error::{check_descent, check_unit, require, unit};
+use super::posing::seen_at_rest;
+use crate::id::hash_floats;
 use crate::{Joint, JointMatrix, PoseEditor, Skeleton};
 
 /// Within this angle of straight behind or straight up, a target out of bounds lets the yaw return to the centre, so
@@ -32,9 +33,9 @@ impl GazeLimits {
     pub const HEAD: Self = Self { yaw: 80_f32.to_radians(), up: 60_f32.to_radians(), down: 60_f32.to_radians() };
 
     fn check(self) -> Result<(), IkError> {
-        IkError::require((0.0..=Self::NONE.yaw).contains(&self.yaw), "a limit of yaw", "from 0 to π radians")?;
+        require((0.0..=Self::NONE.yaw).contains(&self.yaw), "a limit of yaw", "from 0 to π radians")?;
         let are_in_range = [self.up, self.down].iter().all(|pitch| (0.0..=Self::NONE.up).contains(pitch));
-        IkError::require(are_in_range, "a limit of pitch", "from 0 to π/2 radians")
+        require(are_in_range, "a limit of pitch", "from 0 to π/2 radians")
     }
 
     /// What [`Bearing`]s are compared with.
@@ -73,7 +74,7 @@ impl Gaze {
             *share = (f64::from(*share) / left) as f32;
         }
         let (forward, up) = (unit(forward, "a gaze's forward")?, unit(up, "a gaze's up")?);
-        IkError::require(forward.dot(up).abs() < 0.999, "a gaze's up", "across its forward, not along it")?;
+        require(forward.dot(up).abs() < 0.999, "a gaze's up", "across its forward, not along it")?;
         let sight = seen_at_rest(skeleton, Some(last), forward);
         let [forward, up] = [forward, up].map(|axis| seen_at_rest(skeleton, skeleton.parent(first), axis));
         let side = unit(up.cross(forward), "a gaze's up")?;
@@ -88,7 +89,7 @@ impl Gaze {
 
     /// The same, looking from `eye`, a point in the last joint's space, and not from that joint itself.
     pub fn with_eye(self, eye: Vec3) -> Result<Self, IkError> {
-        IkError::require(eye.is_finite(), "a gaze's eye", "finite").map(|()| Self { eye, ..self })
+        require(eye.is_finite(), "a gaze's eye", "finite").map(|()| Self { eye, ..self })
     }
 
     /// The same, looking along `sight`, a direction in the last joint's space, such as that of a barrel.
@@ -100,7 +101,7 @@ impl Gaze {
     pub fn check(&self, skeleton: &Skeleton) -> Result<(), IkError> {
         Self::ends(skeleton, &self.joints).and(self.limits.check())?;
         self.body.iter().chain([&self.sight]).try_for_each(|&axis| check_unit(axis, "a gaze's direction"))?;
-        IkError::require(self.eye.is_finite() && self.bounds == self.limits.bounds(), "a gaze", "as it was made")
+        require(self.eye.is_finite() && self.bounds == self.limits.bounds(), "a gaze", "as it was made")
     }
 
     /// Turns the joints to look at `target`, a point in model space, as far as the limits allow.
@@ -182,9 +183,9 @@ impl Gaze {
 
     /// The first and last of `joints`, if they are fit for a gaze.
     fn ends(skeleton: &Skeleton, joints: &[(Joint, f32)]) -> Result<(Joint, Joint), IkError> {
-        IkError::require(!joints.is_empty(), "a gaze's joints", "one or more")?;
+        require(!joints.is_empty(), "a gaze's joints", "one or more")?;
         let are_shares = joints.iter().all(|(_, share)| share.is_finite() && *share > 0.0);
-        IkError::require(are_shares, "each joint's share of a gaze", "finite and above 0")?;
+        require(are_shares, "each joint's share of a gaze", "finite and above 0")?;
         check_descent(skeleton, joints.iter().map(|&(joint, _)| joint))?;
         Ok((joints[0].0, joints[joints.len() - 1].0))
     }

@@ -2,9 +2,10 @@ use std::hash::{Hash, Hasher};
 
 use glam::{DQuat, Vec3};
 
-use super::error::{check_descent, check_unit, unit};
-use super::posing::{hash_floats, rest_matrix, seen_at_rest};
+use super::error::{check_descent, check_unit, require, unit};
+use super::posing::{rest_matrix, seen_at_rest};
 use super::{Goal, IkError, TwoBone};
+use crate::id::hash_floats;
 use crate::{Joint, JointMatrix, PoseEditor, Skeleton};
 
 /// A bone that is stretched unevenly changes its length as it turns, so such a limb is solved again, this many times.
@@ -36,7 +37,7 @@ impl Limb {
         let bend = unit(bend, "a limb's bend")?;
         let [root, _, tip] = joints.map(|joint| rest_matrix(skeleton, Some(joint)).translation());
         let is_across = (tip - root).normalize_or_zero().dot(bend).abs() < 0.999;
-        IkError::require(is_across, "a limb's bend", "across the resting limb, not along it")?;
+        require(is_across, "a limb's bend", "across the resting limb, not along it")?;
         Ok(Self { joints, bend: seen_at_rest(skeleton, Some(joints[0]), bend) })
     }
 

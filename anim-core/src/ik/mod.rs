@@ -16,7 +16,7 @@ mod two_bone;
 
 pub use chain::Chain;
 pub(crate) use chain::Link;
-pub use error::IkError;
+pub use error::{IkError, require};
 pub use feet::{Feet, Ground};
 pub use gaze::{Gaze, GazeLimits};
 pub use goal::Goal;

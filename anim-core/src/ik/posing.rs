@@ -1,7 +1,5 @@
 //! What the solvers read from a pose and write to it.
 
-use std::hash::Hasher;
-
 use glam::Vec3;
 
 use super::turns::{dots, facing};
@@ -49,8 +47,4 @@ pub(super) fn rest_matrix(skeleton: &Skeleton, joint: Option<Joint>) -> JointMat
 pub(super) fn seen_at_rest(skeleton: &Skeleton, joint: Option<Joint>, direction: Vec3) -> Vec3 {
     let seen = rest_matrix(skeleton, joint).inverse().unwrap_or_default().transform_vector(direction);
     seen.as_dvec3().normalize_or(direction.as_dvec3()).as_vec3()
-}
-
-pub(super) fn hash_floats(floats: &[f32], hasher: &mut impl Hasher) {
-    floats.iter().for_each(|float| hasher.write_u32(float.to_bits()));
 }

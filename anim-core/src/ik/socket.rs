@@ -1,4 +1,5 @@
 use super::IkError;
+use super::error::require;
 use crate::{Joint, JointMatrix, Keyable, Transform};
 
 /// A place that moves with a joint: where a weapon is held, where its second grip is, or where its muzzle is.
@@ -16,7 +17,7 @@ impl Socket {
         if (offset.rotation.as_dquat().length_squared() - 1.0).abs() > 1e-6 {
             offset.rotation = offset.rotation.normalized();
         }
-        IkError::require(offset.is_finite(), "a socket's offset", "finite, with a rotation that is not zero")?;
+        require(offset.is_finite(), "a socket's offset", "finite, with a rotation that is not zero")?;
         Ok(Self { joint, offset })
     }
 

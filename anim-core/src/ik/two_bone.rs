@@ -30,6 +30,7 @@ pub struct TwoBone {
 
 /// How a [`TwoBone`] gets as near to a target as it can. Its bones keep their lengths.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct TwoBoneSolution {
     /// The turn of the upper bone, to apply after its rotation in the limb's space.
     pub upper: Quat,

@@ -7,6 +7,7 @@ use crate::{NameError, name};
 
 /// A set of SIMD instructions. All give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "named as their makers name them")]
 pub enum SimdLevel {
     Avx512,
@@ -21,6 +22,7 @@ pub enum SimdLevel {
 /// A SIMD level that this processor does not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this processor does not have {level}; its best is {best}")]
+#[non_exhaustive]
 pub struct SimdError {
     /// What was asked for.
     pub level: SimdLevel,

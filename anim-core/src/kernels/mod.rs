@@ -55,17 +55,7 @@ impl Kernels {
     /// Makes `pose` the local pose at `time`, which is clamped to the clip. Nothing that `pose` held before remains.
     #[inline]
     pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
-        self.sample_leading(clip, time, usize::MAX, pose);
-    }
-
-    /// [`sample`](Self::sample) for the curves and the first `joints` joints. The others may be left at rest.
-    #[doc(hidden)]
-    #[inline]
-    pub fn sample_leading(self, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
-        let (base, blocks) = (clip.base(), joints.div_ceil(LANES));
-        pose.take_shape(base);
-        dispatch!(self.token, simd => sample::sample(simd, &clip.keys.rows, base, time, blocks, pose));
-        clip.sample_exact_tracks(time, pose);
+        sample_leading(self, clip, time, usize::MAX, pose);
     }
 
     /// Moves `pose` towards `layer` by `weight`, from 0 to 1, times the mask. Rotations take the shorter arc.
@@ -153,6 +143,15 @@ impl Kernels {
         assert_eq!(out.len(), mesh.positions().len(), "there must be one place for each vertex");
         dispatch!(self.token, simd => skinning::skin(simd, mesh.packets(), palette, morph_weights, out));
     }
+}
+
+/// [`Kernels::sample`] for the curves and the first `joints` joints. The others may be left at rest.
+#[inline]
+pub fn sample_leading(kernels: Kernels, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
+    let (base, blocks) = (clip.base(), joints.div_ceil(LANES));
+    pose.take_shape(base);
+    dispatch!(kernels.token, simd => sample::sample(simd, &clip.keys.rows, base, time, blocks, pose));
+    clip.sample_exact_tracks(time, pose);
 }
 
 impl Default for Kernels {

@@ -60,10 +60,8 @@ pub fn average_share(own: f32, so_far: f32, total: f32) -> f32 {
     if own > 0.0 { own / (so_far + (1.0 - total).max(0.0)) } else { 0.0 }
 }
 
-impl Mask {
-    /// Its weight at the joint where `skeleton` first branches, such as the hips, which is how far it lets a layer
-    /// carry the character.
-    pub fn body_weight(&self, skeleton: &Skeleton) -> f32 {
-        skeleton.trunk.anchor_joint().or(skeleton.joints().next()).map_or(0.0, |joint| self.joint(joint))
-    }
+/// The weight of `mask` at the joint where `skeleton` first branches, such as the hips, which is how far it lets a layer
+/// carry the character.
+pub fn body_weight(mask: &Mask, skeleton: &Skeleton) -> f32 {
+    skeleton.trunk.anchor_joint().or(skeleton.joints().next()).map_or(0.0, |joint| mask.joint(joint))
 }

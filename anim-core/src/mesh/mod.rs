@@ -29,7 +29,7 @@ pub struct Mesh {
 impl Mesh {
     /// Checks `raw`, fills in missing normals, and makes each vertex's weights sum to 1, heaviest first.
     ///
-    /// A vertex whose weights are all zero follows slot 0; [`unweighted_vertices`](Self::unweighted_vertices) counts them.
+    /// A vertex whose weights are all zero follows slot 0, and a model [warns](crate::Model::warnings) of it.
     pub fn new(mut raw: RawMesh) -> Result<Arc<Self>, MeshError> {
         // First, because changes to one vertex can overflow when summed.
         raw.morph_targets.iter_mut().for_each(merge_deltas);
@@ -99,7 +99,7 @@ impl Mesh {
     }
 
     /// How many vertices came with no weight at all.
-    pub fn unweighted_vertices(&self) -> usize {
+    pub(crate) fn unweighted_vertices(&self) -> usize {
         self.unweighted
     }
 

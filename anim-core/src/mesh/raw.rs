@@ -72,6 +72,7 @@ pub struct RawMesh {
 
 /// Why a [`RawMesh`] is not a mesh, or cannot take an edit.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum MeshError {
     #[error("{count} {attribute} do not fit {vertices} vertices")]

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::stored::{Allowance, DecodeError, Reader, Result, Stored, Writer, ensure, refuse};
+use crate::stored::{Allowance, Reader, Result, Stored, Writer, ensure, refuse};
 use crate::{
     Bounds, Clip, ClipSet, EncodedImage, Joint, JointMatrix, Material, Mesh, Model, Part, Skeleton, Skin, Texture,
     Tolerance,
@@ -11,47 +11,46 @@ impl Model {
     /// The most steps that decoding takes, beyond one for each byte. A step is a joint that a skin reaches, or 16
     /// joints for 1/120 s of a clip with root motion.
     pub const STORED_WORK_LIMIT: usize = 4_000_000;
+}
 
-    /// Appends the model to `bytes`, baked as it is. This is the body of an `.anim` file, which `anim-io` gives a
-    /// version and a checksum. It must come to less than 4 GiB.
-    pub fn encode(&self, bytes: &mut Vec<u8>) {
-        let Self { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance } = self;
-        let meshes = Table::new(parts.iter().map(|part| &part.mesh));
-        let images =
-            Table::new(parts.iter().filter_map(|part| Some(&part.material.base_color_texture.as_ref()?.image)));
-        let out = &mut Writer(bytes);
-        skeleton.write(out);
-        out.put(coordinates).put(warnings).put(rest_bounds);
-        tolerance.write(out);
-        out.each(skins.iter(), |skin, out| skin.write(out));
-        out.each(meshes.items.iter(), |mesh, out| mesh.write(out));
-        out.each(images.items.iter(), |image, out| image.write(out));
-        out.each(parts.iter(), |part, out| write_part(part, &meshes, &images, out));
-        out.each(clips.clips().iter(), |clip, out| clip.write(out));
-    }
+/// Appends `model` to `bytes`, baked as it is. This is the body of an `.anim` file, which `anim-io` gives a
+/// version and a checksum. It must come to less than 4 GiB.
+pub fn encode_model(model: &Model, bytes: &mut Vec<u8>) {
+    let Model { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance } = model;
+    let meshes = Table::new(parts.iter().map(|part| &part.mesh));
+    let images = Table::new(parts.iter().filter_map(|part| Some(&part.material.base_color_texture.as_ref()?.image)));
+    let out = &mut Writer(bytes);
+    skeleton.write(out);
+    out.put(coordinates).put(warnings).put(rest_bounds);
+    tolerance.write(out);
+    out.each(skins.iter(), |skin, out| skin.write(out));
+    out.each(meshes.items.iter(), |mesh, out| mesh.write(out));
+    out.each(images.items.iter(), |image, out| image.write(out));
+    out.each(parts.iter(), |part, out| write_part(part, &meshes, &images, out));
+    out.each(clips.clips().iter(), |clip, out| clip.write(out));
+}
 
-    /// The model that [`encode`](Self::encode) wrote, in this release or an earlier one, with the same bits.
-    ///
-    /// Any bytes at all give an error or a model that is safe to play.
-    pub fn decode(bytes: &[u8]) -> std::result::Result<Self, DecodeError> {
-        let work = &mut Allowance(Self::STORED_WORK_LIMIT + bytes.len());
-        Reader(bytes).all(|input| {
-            let skeleton = input.field("skeleton", Skeleton::read)?;
-            let (coordinates, warnings) = (input.get("coordinates")?, input.get("warnings")?);
-            let rest_bounds: Bounds = input.get("rest_bounds")?;
-            let has_size = rest_bounds.diagonal().is_finite() && rest_bounds.center().is_finite();
-            let is_placed = skeleton.model_matrices(skeleton.rest()).iter().all(JointMatrix::is_finite);
-            ensure(is_placed && (has_size || rest_bounds == Bounds::EMPTY), "the model's size at rest is not finite")?;
-            let tolerance = input.field("tolerance", |input| Tolerance::read(input, &skeleton))?;
-            let skins = input.field("skins", |input| read_skins(input, &skeleton, work))?;
-            let meshes = input.field("meshes", |input| input.each(Mesh::read))?;
-            let images = input.field("images", |input| input.each(|input| EncodedImage::read(input).map(Arc::new)))?;
-            let parts = input.field("parts", |input| input.each(|input| read_part(input, &skins, &meshes, &images)))?;
-            let clips = input.field("clips", |input| input.each(|input| Clip::read(input, &tolerance, work)))?;
-            let clips = ClipSet::new(&skeleton, clips).map_err(refuse)?;
-            Ok(Self { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance })
-        })
-    }
+/// The model that [`encode_model`] wrote, in this release or an earlier one, with the same bits.
+///
+/// Any bytes at all give an error or a model that is safe to play.
+pub fn decode_model(bytes: &[u8]) -> Result<Model> {
+    let work = &mut Allowance(Model::STORED_WORK_LIMIT + bytes.len());
+    Reader(bytes).all(|input| {
+        let skeleton = input.field("skeleton", Skeleton::read)?;
+        let (coordinates, warnings) = (input.get("coordinates")?, input.get("warnings")?);
+        let rest_bounds: Bounds = input.get("rest_bounds")?;
+        let has_size = rest_bounds.diagonal().is_finite() && rest_bounds.center().is_finite();
+        let is_placed = skeleton.model_matrices(skeleton.rest()).iter().all(JointMatrix::is_finite);
+        ensure(is_placed && (has_size || rest_bounds == Bounds::EMPTY), "the model's size at rest is not finite")?;
+        let tolerance = input.field("tolerance", |input| Tolerance::read(input, &skeleton))?;
+        let skins = input.field("skins", |input| read_skins(input, &skeleton, work))?;
+        let meshes = input.field("meshes", |input| input.each(Mesh::read))?;
+        let images = input.field("images", |input| input.each(|input| EncodedImage::read(input).map(Arc::new)))?;
+        let parts = input.field("parts", |input| input.each(|input| read_part(input, &skins, &meshes, &images)))?;
+        let clips = input.field("clips", |input| input.each(|input| Clip::read(input, &tolerance, work)))?;
+        let clips = ClipSet::new(&skeleton, clips).map_err(refuse)?;
+        Ok(Model { skeleton, skins, parts, clips, coordinates, warnings, rest_bounds, tolerance })
+    })
 }
 
 /// What several parts can share, each once.

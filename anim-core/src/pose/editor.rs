@@ -71,7 +71,7 @@ impl<'a> PoseEditor<'a> {
 
     /// Sets a joint's rotation relative to its parent, which must be of unit length. Its descendants follow.
     #[inline(always)]
-    pub fn set_rotation(&mut self, joint: Joint, rotation: Quat) {
+    pub(crate) fn set_rotation(&mut self, joint: Joint, rotation: Quat) {
         if rotation.is_finite() {
             self.pose.rotations.set_lane(self.pose.checked(joint), rotation.to_array());
             self.forget(joint);
@@ -105,7 +105,7 @@ impl<'a> PoseEditor<'a> {
 
     /// The model matrix of a joint's parent, or the identity for a root.
     #[inline]
-    pub fn parent_model(&mut self, joint: Joint) -> JointMatrix {
+    pub(crate) fn parent_model(&mut self, joint: Joint) -> JointMatrix {
         self.skeleton.parent(joint).map_or(JointMatrix::IDENTITY, |parent| self.model(parent))
     }
 

@@ -5,7 +5,7 @@ mod model_space;
 pub(crate) use algebra::LEAST_SCALE;
 pub use editor::{MatrixCache, PoseEditor};
 use glam::{Quat, Vec3};
-pub use model_space::ModelSpaceScratch;
+pub use model_space::ModelSpaceBlend;
 
 use crate::id::Fingerprint;
 use crate::planes::{LANES, Plane, Planes, read_lane};

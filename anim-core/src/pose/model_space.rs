@@ -3,51 +3,50 @@ use glam::Quat;
 use crate::planes::{Plane, read_lane, write_lane};
 use crate::{Compose, Joint, Kernels, Mask, Pose, Skeleton};
 
-/// Working memory for [`Kernels::blend_in_model_space`].
+/// A blend of rotations in model space, with its working memory.
 #[derive(Debug, Default)]
-pub struct ModelSpaceScratch {
+pub struct ModelSpaceBlend {
     layer: Pose,
     rotations: Vec<Quat>,
 }
 
-impl Kernels {
-    /// Like [`blend`](Self::blend), but it is each joint's rotation in model space that moves towards the layer's, so
+impl ModelSpaceBlend {
+    /// Like [`Kernels::blend`], but it is each joint's rotation in model space that moves towards the layer's, so
     /// that an aim does not swing with the hips. A joint outside the mask keeps its rotation in model space.
     ///
     /// # Panics
     /// If the poses and the mask are not all for `skeleton`.
-    pub fn blend_in_model_space(
-        self,
+    pub fn apply(
+        &mut self,
+        kernels: Kernels,
         skeleton: &Skeleton,
         (pose, layer): (&mut Pose, &Pose),
         (weight, mask): (f32, Option<&Mask>),
-        scratch: &mut ModelSpaceScratch,
     ) {
         assert!(pose.skeleton == skeleton.id() && layer.skeleton == skeleton.id(), "a pose is of another skeleton");
         match mask {
-            Some(mask) if mask.is_hard && weight == 1.0 => {
-                self.graft(skeleton, (pose, layer), mask, &mut scratch.rotations)
-            }
+            Some(mask) if mask.is_hard && weight == 1.0 => self.graft(kernels, skeleton, (pose, layer), mask),
             _ => {
-                scratch.layer.clone_from(layer);
-                [&mut *pose, &mut scratch.layer]
+                self.layer.clone_from(layer);
+                [&mut *pose, &mut self.layer]
                     .into_iter()
-                    .for_each(|pose| to_model_space(skeleton, pose, &mut scratch.rotations));
-                self.blend(pose, &scratch.layer, weight, mask);
+                    .for_each(|pose| to_model_space(skeleton, pose, &mut self.rotations));
+                kernels.blend(pose, &self.layer, weight, mask);
                 to_local_space(skeleton, pose);
             }
         }
     }
 
     /// Where each joint comes wholly from one side, only those at the mask's edges need new local rotations.
-    fn graft(self, skeleton: &Skeleton, (pose, layer): (&mut Pose, &Pose), mask: &Mask, locals: &mut Vec<Quat>) {
+    fn graft(&mut self, kernels: Kernels, skeleton: &Skeleton, (pose, layer): (&mut Pose, &Pose), mask: &Mask) {
         let model = |joint: Joint| {
             let side = if mask.joint(joint) > 0.0 { layer } else { &*pose };
             skeleton.lineage(joint).fold(Quat::IDENTITY, |below, joint| rotation(&side.rotations, joint).after(below))
         };
+        let locals = &mut self.rotations;
         locals.clear();
         locals.extend(mask.edges.iter().map(|&[parent, joint]| model(parent).conjugate().after(model(joint))));
-        self.blend(pose, layer, 1.0, Some(mask));
+        kernels.blend(pose, layer, 1.0, Some(mask));
         for (&[_, joint], local) in mask.edges.iter().zip(locals) {
             pose.rotations.set_lane(joint.index(), local.to_array());
         }

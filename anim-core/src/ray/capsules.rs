@@ -23,6 +23,7 @@ pub struct Capsule {
 
 /// Where a ray first meets [`Capsules`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct CapsuleHit {
     /// Along the ray: zero if it starts inside.
     pub distance: f32,

@@ -13,6 +13,7 @@ use crate::JointMatrix;
 
 /// Why a [`Ray`] or [`Capsules`] cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum RayError {
     #[error("a ray needs a finite origin and a direction, but {origin} and {direction} were given")]

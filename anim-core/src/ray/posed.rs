@@ -8,6 +8,7 @@ use crate::{Joint, JointMatrix, Kernels, Model, PaletteScratch, Part, Pose, Skin
 
 /// Where a ray first meets a [`PosedModel`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct MeshHit {
     /// Along the ray.
     pub distance: f32,

@@ -31,6 +31,7 @@ pub struct Binder<'a> {
 
 /// A clip on another skeleton, and what it lost on the way.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct BoundClip {
     /// Ready to bake with the model's tolerance.
     pub clip: RawClip,
@@ -40,6 +41,7 @@ pub struct BoundClip {
 
 /// A track for which the model has no joint or curve.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct UnboundTrack {
     /// Of its joint or curve, in the motion.
     pub name: String,
@@ -110,11 +112,6 @@ impl<'a> Binder<'a> {
         let mut retargeter = Retargeter::new(motion, model, &map)?;
         retargeter.curves.clone_from(&curves);
         Ok(Self { map, curves, likeness, retargeter: Some(retargeter) })
-    }
-
-    /// Which joints it has paired.
-    pub fn map(&self) -> &JointMap {
-        &self.map
     }
 
     /// Whether the skeletons turned out to be different rigs, so that it retargets.

@@ -2,6 +2,7 @@ use crate::{Joint, NameError, RawClip, Retargeter, Skeleton, TrackError};
 
 /// Why a clip cannot be played on another skeleton.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum RetargetError {
     #[error("the joint map pairs no joints")]
@@ -32,6 +33,7 @@ impl RetargetError {
 
 /// Why text is not a [`JointMap`](crate::JointMap). Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum MapError {
     #[error("line {line}: expected `MOTION'S JOINT = MODEL'S JOINT`")]

@@ -36,7 +36,7 @@ impl<'a> From<&'a RawModel> for Rig<'a> {
 
 impl<'a> Rig<'a> {
     /// A skeleton with no mesh.
-    pub fn new(skeleton: &'a Arc<Skeleton>, Coordinates { unit, axes }: Coordinates) -> Self {
+    fn new(skeleton: &'a Arc<Skeleton>, Coordinates { unit, axes }: Coordinates) -> Self {
         let axes = axes.map(|axes| Axes::Y_UP.matrix_to(axes).as_dmat3());
         Self { skeleton, skins: &[], parts: &[], axes, unit: unit.map(Unit::metres) }
     }

@@ -6,6 +6,7 @@ mod stored;
 use std::sync::Arc;
 
 use cover::Cover;
+pub use simplify::simplified;
 
 use crate::id::Fingerprint;
 use crate::kernels::Walk;
@@ -13,6 +14,7 @@ use crate::{ContentId, Joint, JointMatrix, Skeleton};
 
 /// Why joints and matrices do not make a skin, or a skin does not fit a mesh.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum SkinError {
     #[error("a skin has {count} joints, but it must have between 1 and {}", Skeleton::LIMIT)]

@@ -14,6 +14,7 @@ use crate::{IntoTicks, Ticks, TimeError};
 
 /// Why keys do not make a track.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum TrackError {
     #[error("there are no keys")]

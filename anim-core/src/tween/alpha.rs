@@ -44,6 +44,7 @@ impl Slope {
 
 /// How the speed of a [`Slope`] changes. A ramp that takes no time is no ramp.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Ramp {
     /// It does not.
     None,

@@ -5,6 +5,7 @@ use crate::track::cosine_and_sinc;
 /// How a tween speeds up and slows down: a map from the share of its time to the share of its way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Easing {
     /// At constant speed.
     #[default]
@@ -22,6 +23,7 @@ pub enum Easing {
 /// The shapes of Robert Penner's easings, as they are at the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Ease {
     /// A quarter of a sine wave.
     Sine,

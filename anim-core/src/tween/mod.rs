@@ -14,6 +14,7 @@ use crate::{Interpolation, IntoTicks, Keyable, TimeError, Track};
 
 /// Why a [`Tween`] or an [`Alpha`] cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum TweenError {
     #[error("the {phase} takes {seconds} s, but it must take from 0 to {} s", crate::Ticks::MAX.seconds())]

@@ -58,11 +58,6 @@ impl<S> PropertyClip<S> {
         &self.name
     }
 
-    /// What it does at its end.
-    pub fn playback(&self) -> Playback {
-        self.playback
-    }
-
     /// From zero to its last key.
     pub fn duration(&self) -> Ticks {
         self.duration

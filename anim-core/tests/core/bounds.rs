@@ -1,6 +1,7 @@
 //! Both kinds of bounds contain every joint and vertex.
 
 use anim_core::glam::Vec3;
+use anim_core::internal::Sweep;
 use anim_core::*;
 use proptest::prelude::*;
 

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::internal::Cycle;
 use anim_core::{
     Axes, Axis, Channel, Clip, Coordinates, GaitError, GaitMeter, JointMatrix, KeyTimes, Marker, Model, Playback,
     RawClip, Ticks, Track, Transform, Unit, mannequin, raw_mannequin,
@@ -107,7 +108,7 @@ fn an_authors_footfalls_and_speed_are_kept() {
     let clip = meter().annotate(&authored).unwrap();
     assert_eq!(clip.markers().map(|marker| marker.name.as_str()).collect::<Vec<_>>(), ["right", "left"]);
     assert_eq!(clip.settings().ground_velocity, Vec3::Z);
-    assert!(is_near(clip.gait().unwrap().time_at(0.0).seconds(), 0.325, 0.03));
+    assert!(is_near(Cycle::by_footfalls(&clip).unwrap().time_at(0.0).seconds(), 0.325, 0.03));
     assert_eq!(meter().annotate(&clip).unwrap().id(), clip.id());
 }
 

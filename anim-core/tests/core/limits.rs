@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::internal::Sweep;
 use anim_core::*;
 use proptest::prelude::*;
 

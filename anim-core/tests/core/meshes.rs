@@ -51,7 +51,6 @@ fn p30_weights_are_made_to_sum_to_one() {
 fn p30_a_vertex_with_no_weight_is_reported() {
     let skin = Skin::at_rest(&chain([Transform::IDENTITY])).unwrap();
     let model = Model::new(raw_model(&skin, weighted(Vec3::Y, &[0.0; 4]))).unwrap();
-    assert_eq!(model.parts()[0].mesh.unweighted_vertices(), 1);
     assert_eq!(model.warnings(), ["1 vertices of the mesh on `j0` have no weight, and follow its first joint"]);
 }
 

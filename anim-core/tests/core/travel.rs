@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use anim_core::glam::{Quat, Vec3, vec3};
+use anim_core::internal::{Cycle, RootPin};
 use anim_core::{
     Channel, Clip, ClipSettings, Kernels, KeyTimes, Marker, Model, Pose, RawClip, RootAxes, Ticks, Track, mannequin,
 };
@@ -70,7 +71,7 @@ fn a_pinned_pose_moved_by_the_motion_is_the_authored_pose() {
         for time in [0.0, 0.337, 1.0].map(at) {
             Kernels::detect().sample(&clip, time, &mut pose);
             let authored = MODEL.skeleton().model_matrices(&pose);
-            clip.pin(time, &mut pose);
+            RootPin::of(&clip).unwrap().apply(time, &mut pose);
             let (world, pinned) = (clip.motion(Ticks::ZERO, time).to_matrix(), MODEL.skeleton().model_matrices(&pose));
             let pairs = authored.iter().zip(&pinned).skip(usize::from(joint != "root"));
             pairs.for_each(|(a, b)| assert!(a.translation().distance((world * *b).translation()) < 1e-4, "{joint}"));
@@ -84,22 +85,22 @@ fn a_pinned_pose_moved_by_the_motion_is_the_authored_pose() {
 fn ground_velocity_is_scaled_and_leaves_the_pose_alone() {
     let settings = ClipSettings { ground_velocity: Vec3::Z * 2.0, velocity_scale: 1.5, ..ClipSettings::DEFAULT };
     let clip = MODEL.clip("Walk").unwrap().with_settings(settings).unwrap();
-    assert!(clip.travels() && !clip.has_root_motion());
+    assert!(clip.travels() && RootPin::of(&clip).is_none());
     assert_eq!(clip.motion(at(0.75), at(0.25)).translation(), Vec3::Z * -1.5);
 }
 
 #[test]
 fn a_cycle_spans_the_loop_and_a_gait_needs_footfalls_in_it() {
     let clip = marked(2.0, &[(0, 1.0)]);
-    let cycle = clip.cycle().unwrap();
+    let cycle = Cycle::by_laps(&clip).unwrap();
     assert_eq!((cycle.phase_at(at(2.5)), cycle.time_at(-0.25)), (0.25, at(3.5)));
-    assert!(clip.gait().is_none());
+    assert!(Cycle::by_footfalls(&clip).is_none());
 }
 
 #[test]
 fn a_gait_counts_strides_from_the_first_foot() {
     let clip = marked(0.0, &[(1, 0.5), (0, 1.0), (1, 1.5), (0, 3.0)]);
-    let gait = clip.gait().unwrap();
+    let gait = Cycle::by_footfalls(&clip).unwrap();
     for (time, phase) in [(1.0, 0.0), (1.25, 0.25), (2.25, 0.75), (3.0, 1.0), (3.75, 1.25), (0.5, 1.5), (0.75, 1.75)] {
         assert_eq!((gait.phase_at(at(time)), gait.time_at(phase - 2.0)), (phase, at(time)));
     }
@@ -110,5 +111,5 @@ fn a_gait_counts_strides_from_the_first_foot() {
 fn a_gait_counts_from_mid_stance_across_the_seam() {
     let fall = Marker::footfall("step", 0, 3.5).unwrap().with_mid_stance(at(1.0));
     let clip = MODEL.clip("Idle").unwrap().with_markers([fall]).unwrap();
-    assert_eq!(clip.gait().unwrap().time_at(0.0), at(0.5));
+    assert_eq!(Cycle::by_footfalls(&clip).unwrap().time_at(0.0), at(0.5));
 }

@@ -13,6 +13,7 @@
 
 use std::sync::Arc;
 
+use anim_graph::internal::{ClipLayout, RootPin};
 use anim_graph::{Clip, Mask, Op, Plan, PoseKind, Skin, SlotIndex, Ticks};
 
 use super::assets::{MaskOn, NONE};
@@ -93,9 +94,10 @@ impl<'a> Coder<'a> {
 
     #[inline(always)]
     fn sample(&mut self, into: SlotIndex, clip: &Clip, time: Ticks, code: &mut Vec<u32>) -> Option<()> {
-        let (word, (row, fraction)) = (Kind::Sample.word(into, self.assets.address(clip)?), clip.layout().locate(time));
+        let (word, (row, fraction)) =
+            (Kind::Sample.word(into, self.assets.address(clip)?), ClipLayout::of(clip).locate(time));
         let (row, fraction) = ((row as u32) << 2, fraction.to_bits());
-        if clip.layout().exact().is_empty() {
+        if ClipLayout::of(clip).exact().is_empty() {
             code.extend_from_slice(&[word, row, fraction]);
         } else {
             let ticks = time.count().max(0);
@@ -112,7 +114,7 @@ impl<'a> Coder<'a> {
         let here = code.len() as u32;
         match *op {
             Op::Pin { into, clip, time } => {
-                let (joint, back) = clip.pinning(time)?;
+                let (joint, back) = RootPin::of(clip)?.at(time);
                 code.push(Kind::Pin.word(into, joint.index() as u32));
                 code.extend(back.rotation().to_array().map(f32::to_bits));
                 code.extend(back.translation().to_array().map(f32::to_bits));

@@ -1,6 +1,7 @@
 use std::hash::Hasher;
 use std::sync::Arc;
 
+use anim_core::internal::body_weight;
 use anim_core::{Mask, Skeleton};
 
 use crate::duplicate::Permit;
@@ -96,7 +97,7 @@ impl Controller for MaskController {
     }
 
     fn motion_weight(&self, input: usize, count: usize, skeleton: &Skeleton) -> f32 {
-        let reach = |input| self.mask(input).map_or(0.0, |mask| mask.body_weight(skeleton));
+        let reach = |input| self.mask(input).map_or(0.0, |mask| body_weight(mask, skeleton));
         (input + 1..count).fold(reach(input), |weight, above| weight * (1.0 - reach(above)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anim_core::internal::simplified;
 use anim_core::{Skin, Ticks};
 
 use super::detail::Levels;
@@ -25,7 +26,7 @@ impl Forms {
         let of_level = Lod::ALL.map(|lod| {
             let simplify = |skin: &Arc<Skin>| {
                 let mask = levels.of(lod).joints.iter().find(|mask| mask.skeleton_id() == skin.skeleton().id());
-                mask.map_or_else(|| skin.clone(), |mask| skin.simplified(mask))
+                mask.map_or_else(|| skin.clone(), |mask| simplified(skin, mask))
             };
             let outfit = Outfit::new(skins.iter().map(simplify).collect());
             let place = outfits.iter().position(|other| *other == outfit).unwrap_or_else(|| {

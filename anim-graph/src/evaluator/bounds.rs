@@ -1,6 +1,7 @@
 //! Boxes in model space that always contain what they are of. [`Bounds::transformed`] takes one to world space.
 
-use anim_core::{Bounds, JointMatrix, PoseKind, Skin, Sweep};
+use anim_core::internal::Sweep;
+use anim_core::{Bounds, JointMatrix, PoseKind, Skin};
 
 use super::Work;
 use crate::{AnyHandle, Evaluator, Graph, GraphError, Op};

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use anim_core::internal::prefetch_keys;
 use anim_core::{JointMatrix, Pose};
 
 use super::machine::Lease;
@@ -80,7 +81,7 @@ fn prefetch_clips(later: &[Op<'_>], now: &[Op<'_>]) {
         if let Op::Sample { clip, time, .. } = *op
             && !matches!(now.get(place), Some(Op::Sample { clip: other, .. }) if std::ptr::eq(clip, *other))
         {
-            clip.prefetch(time);
+            prefetch_keys(clip, time);
         }
     }
 }

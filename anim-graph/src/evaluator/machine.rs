@@ -1,4 +1,5 @@
-use anim_core::{Kernels, MatrixCache, ModelSpaceScratch, Pose, PoseEditor, Shares, Skeleton, Skin};
+use anim_core::internal::{ModelSpaceBlend, RootPin, Shares, sample_leading};
+use anim_core::{Kernels, MatrixCache, Pose, PoseEditor, Skeleton, Skin};
 
 use crate::{Op, Plan, SlotIndex};
 
@@ -15,7 +16,7 @@ pub(super) struct Machine {
 #[derive(Debug, Default)]
 struct RareScratch {
     matrices: MatrixCache,
-    model_space: ModelSpaceScratch,
+    model_space: ModelSpaceBlend,
     shares: Shares,
 }
 
@@ -63,7 +64,9 @@ impl Machine {
         let mut ops = ops.iter();
         while let Some(op) = ops.next() {
             match *op {
-                Op::Sample { into, clip, time } => kernels.sample_leading(clip, time, joints, &mut poses[into.index()]),
+                Op::Sample { into, clip, time } => {
+                    sample_leading(kernels, clip, time, joints, &mut poses[into.index()])
+                }
                 Op::Clear { into, skeleton, kind } => poses[into.index()].clone_from(kind.base(skeleton)),
                 Op::Load { into, pose, channels } => poses[into.index()].copy_channels(pose, channels),
                 Op::Copy { into, from } => {
@@ -93,7 +96,7 @@ impl RareScratch {
         match *op {
             Op::BlendInModelSpace { into, from, weight, mask, skeleton } => {
                 let [into, from] = pair(poses, into, from);
-                kernels.blend_in_model_space(skeleton, (into, from), (weight, mask), &mut self.model_space);
+                self.model_space.apply(kernels, skeleton, (into, from), (weight, mask));
             }
             Op::Average { into, from, layer } => {
                 let [into, from] = pair(poses, into, from);
@@ -105,7 +108,11 @@ impl RareScratch {
                 let target = PoseEditor::new(other, from, &mut self.matrices).model(source);
                 PoseEditor::new(skeleton, into, &mut self.matrices).set_model(joint, &target);
             }
-            Op::Pin { into, clip, time } => clip.pin(time, &mut poses[into.index()]),
+            Op::Pin { into, clip, time } => {
+                if let Some(pin) = RootPin::of(clip) {
+                    pin.apply(time, &mut poses[into.index()]);
+                }
+            }
             Op::Modify { into, skeleton, modifier } => {
                 modifier.modify(&mut PoseEditor::new(skeleton, &mut poses[into.index()], &mut self.matrices));
             }

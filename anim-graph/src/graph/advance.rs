@@ -3,7 +3,8 @@
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use anim_core::{IntoTicks, Ticks, Twist};
+use anim_core::internal::Twist;
+use anim_core::{IntoTicks, Ticks};
 
 use super::direct::Director;
 use super::{Node, Nodes, Running};

@@ -1,3 +1,4 @@
+use anim_core::internal::RootPin;
 use anim_core::{Channels, Clip, Joint, Mask, Pose, PoseKind, Skeleton, Ticks};
 
 use super::{Op, Plan, Slot};
@@ -36,7 +37,7 @@ impl<'a> Recorder<'a, '_> {
     #[inline(always)]
     pub fn sample(&mut self, clip: &'a Clip, time: Ticks) -> Slot {
         let slot = self.plan.push(clip.kind(), |into| Op::Sample { into, clip, time });
-        if self.plan.pins_roots && clip.has_root_motion() {
+        if self.plan.pins_roots && RootPin::of(clip).is_some() {
             self.plan.ops.push(Op::Pin { into: slot.index, clip, time });
         }
         slot

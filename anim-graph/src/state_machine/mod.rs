@@ -4,7 +4,8 @@ mod verdict;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anim_core::{ContentId, Fingerprint, IntoTicks, NameError, Ticks, find_name};
+use anim_core::internal::Fingerprint;
+use anim_core::{ContentId, IntoTicks, NameError, Ticks, find_name};
 pub use transition::{Condition, ExitTime, Interruption, Transition};
 pub(crate) use verdict::Situation;
 pub use verdict::Verdict;

@@ -2,9 +2,8 @@ mod track;
 
 use std::sync::Arc;
 
-use anim_core::{
-    Channels, Clip, ContentId, Cue, Fingerprint, IntoTicks, Motion, PoseKind, Skeleton, Ticks, TimeError, Twist,
-};
+use anim_core::internal::{Fingerprint, Twist, cues_of};
+use anim_core::{Channels, Clip, ContentId, Cue, IntoTicks, Motion, PoseKind, Skeleton, Ticks, TimeError};
 use smallvec::SmallVec;
 pub use track::TimelineTrack;
 
@@ -68,7 +67,7 @@ impl Timeline {
             events = events.saturating_add(track.leg_count().unsigned_abs().saturating_mul(each_lap));
             fingerprint.id(track.clip.id()).value(track.start).value(track.end()).value(track.rate);
             fingerprint.value([track.playback as u8, u8::from(track.weights.is_some())]);
-            track.weights.iter().for_each(|weights| weights.add_to(&mut fingerprint));
+            track.weights.iter().for_each(|weights| _ = fingerprint.track(weights));
         }
         let duration = duration.unwrap_or(tracks.iter().map(TimelineTrack::end).fold(Ticks::ZERO, Ticks::max));
         if duration < Ticks::ZERO {
@@ -83,7 +82,7 @@ impl Timeline {
                 .markers(duration)
                 .filter(move |it| [it.start, it.end, (it.start + it.end).scaled(0.5)].into_iter().any(shows))
         });
-        let cues = Cue::of(markers);
+        let cues = cues_of(markers);
         Ok(Arc::new(Self { id: fingerprint.value(duration).finish(), duration, tracks, cues }))
     }
 

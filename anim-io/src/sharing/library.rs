@@ -3,6 +3,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anim_core::internal::warnings_mut;
 use anim_core::{Clip, ContentId, Model, ModelError, NameError, find_name};
 
 use super::{Guest, Host};
@@ -93,14 +94,10 @@ impl ClipLibrary {
         &self.warnings
     }
 
-    /// The model, as it was given.
-    pub fn model(&self) -> &Model {
-        &self.model
-    }
-
     /// The model with all the clips.
-    pub fn into_model(self) -> Result<Model, ModelError> {
-        Ok(self.model.with_clips(self.clips)?.with_warnings(self.warnings))
+    pub fn into_model(mut self) -> Result<Model, ModelError> {
+        warnings_mut(&mut self.model).extend(self.warnings);
+        self.model.with_clips(self.clips)
     }
 
     fn add(&mut self, path: &Path) -> Result<Range<usize>> {

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anim_core::internal::warnings_mut;
 use anim_core::{Binder, Coordinates, JointMap, Model, RawModel, Rig, Skeleton, UnboundTrack, find_name};
 pub use library::ClipLibrary;
 use pending::Pending;
@@ -60,7 +61,7 @@ impl Sharing {
         content: Content,
         bake: impl Fn(RawModel) -> Result<Model>,
     ) -> Result<Model> {
-        let (model, own) = match content {
+        let (mut model, own) = match content {
             Content::Tracks(raw) if !self.changes_clips() => return bake(raw),
             Content::Baked(model) if !self.changes_clips() => return Ok(model),
             Content::Tracks(mut raw) => {
@@ -76,7 +77,8 @@ impl Sharing {
         let mut warnings = Vec::new();
         let clips = self.gather(loader, Host::from(&model), own, &mut warnings)?;
         let clips = clips.into_iter().map(|clip| clip.bake(model.tolerance())).collect::<Result<Vec<_>>>()?;
-        Ok(model.with_warnings(warnings).with_clips(clips).map_err(Cause::Bake)?)
+        warnings_mut(&mut model).extend(warnings);
+        Ok(model.with_clips(clips).map_err(Cause::Bake)?)
     }
 
     /// The model with all its clips, as tracks.

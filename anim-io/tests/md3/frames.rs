@@ -1,4 +1,5 @@
-use anim_core::{AlphaMode, Axis, Bounds, JointMatrix, Playback, Sweep, Ticks};
+use anim_core::internal::Sweep;
+use anim_core::{AlphaMode, Axis, Bounds, JointMatrix, Playback, Ticks};
 use glam::Vec3;
 
 use crate::builder::{assert_corners, load, md3, pose, with_config};

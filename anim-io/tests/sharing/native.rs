@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
+use anim_core::internal::Sweep;
 use anim_core::{
     AlphaMode, Axes, Channel, ClipSettings, Coordinates, EncodedImage, Filter, Influence, Interpolation, JointMatrix,
     Kernels, Marker, Material, Mesh, Model, MorphDelta, MorphTarget, Part, Playback, RawClip, RawCurve, RawJoint,
-    RawMesh, RawModel, Sides, SimdLevel, Skeleton, Skin, Sweep, Texture, Ticks, Track, Transform, Unit, Wrap,
-    mannequin,
+    RawMesh, RawModel, Sides, SimdLevel, Skeleton, Skin, Texture, Ticks, Track, Transform, Unit, Wrap, mannequin,
 };
 use anim_io::{Cause, LoadError, Loader};
 use glam::{Affine2, Quat, Vec2, Vec3, Vec4, vec3};

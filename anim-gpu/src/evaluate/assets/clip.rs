@@ -14,7 +14,8 @@ use std::any::Any;
 use std::sync::Weak;
 
 use anim_graph::glam::Vec4;
-use anim_graph::{Channel, Clip, Interpolation, Keyable, PackedNumber, Track};
+use anim_graph::internal::{ClipLayout, PackedNumber};
+use anim_graph::{Channel, Clip, Interpolation, Keyable, Track};
 
 use super::{Asset, texel};
 use crate::store::Texel;
@@ -23,7 +24,7 @@ impl Asset for Clip {
     /// Without the bits that alignment leaves at zero, which would crowd a hash table.
     #[inline]
     fn key(&self) -> u64 {
-        (self.layout().address() / align_of::<usize>()) as u64
+        (ClipLayout::of(self).address() / align_of::<usize>()) as u64
     }
 
     fn describe(&self) -> String {
@@ -31,11 +32,11 @@ impl Asset for Clip {
     }
 
     fn owner(&self) -> Option<Weak<dyn Any + Send + Sync>> {
-        Some(self.layout().owner())
+        Some(ClipLayout::of(self).owner())
     }
 
     fn texels(&self) -> Vec<Texel> {
-        let (layout, zero) = (self.layout(), PackedNumber::default());
+        let (layout, zero) = (ClipLayout::of(self), PackedNumber::default());
         let curves = layout.curves().into_iter().map(|[value]| [value, zero, zero]);
         let (joints, unused) = (self.skeleton().joints().len(), vec![[zero; 3]; curves.len()]);
         let translations = layout.translations().into_iter().chain(curves).collect();

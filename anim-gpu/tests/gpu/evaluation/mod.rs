@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anim_gpu::Palettes;
+use anim_graph::internal::ClipLayout;
 use anim_graph::*;
 use cast::Cast;
 use fastrand::Rng;
@@ -94,9 +95,9 @@ fn the_random_clips_have_rows_and_every_kind_of_exact_track() {
     let clips = Cast::new(&mut Rng::with_seed(3), 200).clips.concat();
     for interpolation in [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic] {
         let is_one = |it: &Channel| matches!(it, Channel::Rotation(_, it) if it.interpolation() == interpolation);
-        assert!(clips.iter().any(|clip| clip.layout().exact().iter().any(is_one)), "{interpolation:?}");
+        assert!(clips.iter().any(|clip| ClipLayout::of(clip).exact().iter().any(is_one)), "{interpolation:?}");
     }
-    assert!(clips.iter().any(|clip| clip.layout().row_count() > 1));
+    assert!(clips.iter().any(|clip| ClipLayout::of(clip).row_count() > 1));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! How time passes in a [`FadeController`](super::FadeController).
 
+use anim_core::internal::repeated;
 use anim_core::{Motion, Playback, Ticks};
 
 use super::{Deck, Request};
@@ -104,7 +105,7 @@ impl Deck {
         if count > 0 {
             step.emit(now, EventKind::LoopsSkipped(count.unsigned_abs()));
             let motion = circle.fold(Motion::NONE, |sum, clip| sum.then(clip.motion(Ticks::ZERO, clip.duration())));
-            step.travel(motion.repeated(count.unsigned_abs()));
+            step.travel(repeated(motion, count.unsigned_abs()));
         }
         now + Ticks::new(count * period)
     }

@@ -2,9 +2,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use anim_core::glam::Vec3;
+use anim_core::internal::{hash_floats, require};
 use anim_core::{Feet, Ground, IkError, IntoTicks, PoseEditor, Skeleton, Ticks};
 
-use super::{Solver, Wants, World, hash_floats, ik_controller};
+use super::{Solver, Wants, World, ik_controller};
 use crate::{AnyHandle, GraphError, PoseModifier, Step, Unwired};
 
 /// A foot this near to where it is easing to has arrived, so that a character at rest is not evaluated again.
@@ -167,11 +168,11 @@ impl Wants for Footings {
 
 impl Solver<Feet, Footings> {
     fn check_wants(&self) -> Result<(), IkError> {
-        IkError::require(self.wants.feet.len() == self.definition.ankles().len(), "the grounds", "one for each foot")?;
+        require(self.wants.feet.len() == self.definition.ankles().len(), "the grounds", "one for each foot")?;
         for Footing { sample, eased, hold } in self.wants.feet.iter().flatten() {
             sample.map(checked).transpose()?;
             let is_finite = eased.point.is_finite() && eased.normal.is_finite();
-            IkError::require(is_finite && (0.0..=1.0).contains(hold), "a foot's ground", "finite")?;
+            require(is_finite && (0.0..=1.0).contains(hold), "a foot's ground", "finite")?;
         }
         check_easing(self.wants.easing)
     }
@@ -186,12 +187,12 @@ impl PoseModifier for Solver<Feet, Footings> {
 /// `ground` with a normal of unit length.
 #[inline]
 fn checked(Ground { point, normal }: Ground) -> Result<Ground, IkError> {
-    IkError::require(point.is_finite(), "the ground's point", "finite")?;
+    require(point.is_finite(), "the ground's point", "finite")?;
     let normal =
         normal.try_normalize().ok_or(IkError::Value { name: "the ground's normal", rule: "finite and not zero" })?;
     Ok(Ground { point, normal })
 }
 
 fn check_easing(time: Ticks) -> Result<(), IkError> {
-    IkError::require(time >= Ticks::ZERO, "the feet's easing", "0 s or more")
+    require(time >= Ticks::ZERO, "the feet's easing", "0 s or more")
 }

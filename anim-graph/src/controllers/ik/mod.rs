@@ -65,10 +65,6 @@ impl From<World> for [[f32; 4]; 3] {
     }
 }
 
-fn hash_floats(floats: &[f32], hasher: &mut impl Hasher) {
-    floats.iter().for_each(|float| hasher.write_u32(float.to_bits()));
-}
-
 /// Declares a controller around a [`Solver`], with all that such controllers have in common.
 macro_rules! ik_controller {
     ($(#[$docs:meta])* $name:ident($getter:ident: $definition:ty, $wants:ty), $channels:expr) => {

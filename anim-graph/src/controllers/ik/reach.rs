@@ -3,9 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use anim_core::internal::hash_floats;
 use anim_core::{Chain, Gaze, IkError, Limb, PoseEditor, Skeleton};
 
-use super::{Solver, Target, Wants, hash_floats, ik_controller};
+use super::{Solver, Target, Wants, ik_controller};
 use crate::{AnyHandle, GraphError, PoseModifier, Unwired};
 
 #[derive(Clone, Debug, Default, Hash)]

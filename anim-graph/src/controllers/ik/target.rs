@@ -1,9 +1,10 @@
 use std::hash::{Hash, Hasher};
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::internal::{hash_floats, require};
 use anim_core::{Goal, IkError, Joint, Keyable, PoseEditor, Skeleton, Socket, Transform};
 
-use super::{World, hash_floats};
+use super::World;
 
 /// What an IK controller reaches for or looks at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,9 +59,9 @@ impl Target {
 
     #[inline]
     pub(super) fn check(&self, skeleton: &Skeleton) -> Result<(), IkError> {
-        IkError::require(self.position.is_finite(), "a target's position", "finite")?;
+        require(self.position.is_finite(), "a target's position", "finite")?;
         let is_rotation = self.axes.iter().flatten().all(|axis| axis.is_finite());
-        IkError::require(is_rotation, "a target's rotation", "finite and not zero")?;
+        require(is_rotation, "a target's rotation", "finite and not zero")?;
         match (self.anchor, skeleton.joints().len()) {
             (Anchor::Joint(joint), count) if joint.index() >= count => {
                 Err(IkError::UnknownJoint { joint: joint.index(), count })

@@ -1,4 +1,5 @@
-use anim_core::{Mask, average_share};
+use anim_core::Mask;
+use anim_core::internal::average_share;
 
 use crate::{LayerController, LayerMode, Recorder, Slot};
 

@@ -5,6 +5,7 @@ mod settings;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use anim_core::internal::body_weight;
 use anim_core::{Mask, PoseKind, Skeleton};
 pub use average::AverageLayer;
 use settings::Settings;
@@ -163,7 +164,7 @@ impl Controller for LayerController {
     }
 
     fn motion_weight(&self, input: usize, _: usize, skeleton: &Skeleton) -> f32 {
-        self.share(input, |mask, _| mask.body_weight(skeleton))
+        self.share(input, |mask, _| body_weight(mask, skeleton))
     }
 
     fn heap_bytes(&self) -> usize {

@@ -11,7 +11,8 @@ mod sync;
 
 use std::sync::LazyLock;
 
-use anim_core::{Motion, Pose, Ticks, Twist};
+use anim_core::internal::Twist;
+use anim_core::{Motion, Pose, Ticks};
 pub use sync::SyncMode;
 
 use super::advance::{Span, Timekeeper, Waiting};

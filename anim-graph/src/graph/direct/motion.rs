@@ -1,6 +1,7 @@
 //! Root motion: what the clips' travel comes to at one controller.
 
-use anim_core::{Motion, Twist};
+use anim_core::Motion;
+use anim_core::internal::Twist;
 
 use super::Director;
 use crate::graph::Nodes;

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use anim_core::{CueKind, Cycle, Playback, Ticks};
+use anim_core::internal::Cycle;
+use anim_core::{CueKind, Playback, Ticks};
 
 use super::{Director, FINEST};
 use crate::clock::{RATE_LIMIT, Rate, fine};
@@ -139,23 +140,24 @@ fn gather(
             let runs = transport.playback == Playback::Loop
                 && transport.drive != Drive::Paused
                 && !transport.rate().is_paused();
-            let is_in_loop = player.time() >= clip.settings().loop_start && clip.cycle().is_some();
+            let is_in_loop = player.time() >= clip.settings().loop_start && Cycle::by_laps(clip).is_some();
             if runs && is_in_loop && !has(&members[..first], key, voice) {
-                has_footfalls |= mode == SyncMode::Footfalls && clip.gait().is_some();
+                has_footfalls |= mode == SyncMode::Footfalls && Cycle::by_footfalls(clip).is_some();
                 members.push(Member { key, voice, weight: weight * share, period: 0.0, lag: 0.0 });
             }
         }
     };
     Looking(nodes, look).start(&[root], waiting);
     if has_footfalls {
-        members.extract_if(first.., |member| member.player(nodes).clip.gait().is_none()).for_each(drop);
+        members.extract_if(first.., |member| Cycle::by_footfalls(&member.player(nodes).clip).is_none()).for_each(drop);
     }
     (if has_footfalls { SyncMode::Footfalls } else { SyncMode::Phase }, first..members.len())
 }
 
 #[inline]
 fn cycle(player: &InterpolatorController, mode: SyncMode) -> Cycle<'_> {
-    let cycle = if mode == SyncMode::Footfalls { player.clip.gait() } else { player.clip.cycle() };
+    let cycle =
+        if mode == SyncMode::Footfalls { Cycle::by_footfalls(&player.clip) } else { Cycle::by_laps(&player.clip) };
     cycle.expect("only clips that have one are gathered")
 }
 

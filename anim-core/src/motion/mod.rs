@@ -1,6 +1,7 @@
-use std::ops::{Add, Mul};
+mod twist;
 
 use glam::{BVec3, DQuat, DVec3, Quat, Vec3};
+pub use twist::Twist;
 
 use crate::{Axis, JointMatrix, Transform};
 
@@ -66,14 +67,6 @@ impl Motion {
         let rotation = self.rotation.conjugate();
         Self { translation: rotation * -self.translation, rotation }
     }
-
-    /// This move, `count` times over.
-    #[must_use]
-    pub fn repeated(self, count: u64) -> Self {
-        (0..u64::BITS - count.leading_zeros())
-            .rev()
-            .fold(Self::NONE, |sum, bit| if count >> bit & 1 == 1 { sum.then(sum).then(self) } else { sum.then(sum) })
-    }
 }
 
 impl Default for Motion {
@@ -82,52 +75,10 @@ impl Default for Motion {
     }
 }
 
-/// A short [`Motion`] in a form that can be weighted and summed, and in which a steady curve stays a steady curve.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Twist {
-    /// As seen half way through the turn.
-    translation: DVec3,
-    /// The axis, times the tangent of a quarter of the angle.
-    turn: DVec3,
-}
-
-impl Twist {
-    #[inline]
-    fn half_turn(turn: DVec3) -> DQuat {
-        if turn == DVec3::ZERO { DQuat::IDENTITY } else { DQuat::from_vec4(turn.extend(1.0)).normalize() }
-    }
-}
-
-impl From<Motion> for Twist {
-    #[inline]
-    fn from(Motion { translation, rotation }: Motion) -> Self {
-        let turn = rotation.xyz() / (rotation.w + 1.0_f64.copysign(rotation.w));
-        Self { translation: Self::half_turn(turn).conjugate() * translation, turn }
-    }
-}
-
-impl From<Twist> for Motion {
-    #[inline]
-    fn from(Twist { translation, turn }: Twist) -> Self {
-        let half = Twist::half_turn(turn);
-        Self { translation: half * translation, rotation: half * half }
-    }
-}
-
-impl Add for Twist {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self { translation: self.translation + other.translation, turn: self.turn + other.turn }
-    }
-}
-
-impl Mul<f32> for Twist {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, weight: f32) -> Self {
-        Self { translation: self.translation * f64::from(weight), turn: self.turn * f64::from(weight) }
-    }
+/// `motion`, `count` times over.
+#[must_use]
+pub fn repeated(motion: Motion, count: u64) -> Motion {
+    (0..u64::BITS - count.leading_zeros())
+        .rev()
+        .fold(Motion::NONE, |sum, bit| if count >> bit & 1 == 1 { sum.then(sum).then(motion) } else { sum.then(sum) })
 }

@@ -1,0 +1,14 @@
+//! What the other crates of anim need of this one. It is no part of the stable API, and any release may change it.
+
+pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys};
+pub use crate::id::{Fingerprint, hash_floats};
+pub use crate::ik::require;
+pub use crate::kernels::sample_leading;
+pub use crate::mask::{Shares, average_share, body_weight};
+pub use crate::model::{coordinates_mut, decode_model, encode_model, warnings_mut};
+pub use crate::motion::{Twist, repeated};
+pub use crate::pose::ModelSpaceBlend;
+pub use crate::prefetch::prefetch;
+pub use crate::reach::Sweep;
+pub use crate::skin::simplified;
+pub use crate::stored::DecodeError;
