@@ -1,6 +1,6 @@
 //! What the other crates of anim need of this one. It is no part of the stable API, and any release may change it.
 
-pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys};
+pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys, sample_joints};
 pub use crate::id::{Fingerprint, hash_floats};
 pub use crate::ik::require;
 pub use crate::kernels::sample_leading;
@@ -10,5 +10,7 @@ pub use crate::motion::{Twist, repeated};
 pub use crate::pose::ModelSpaceBlend;
 pub use crate::prefetch::prefetch;
 pub use crate::reach::Sweep;
+pub use crate::skeleton::depths;
 pub use crate::skin::simplified;
 pub use crate::stored::DecodeError;
+pub use crate::time::{FRAME_GRIDS, evenly_to};

@@ -24,6 +24,7 @@ mod edit;
 mod gait;
 mod id;
 mod ik;
+mod joint_matrix;
 mod kernels;
 #[cfg(feature = "mannequin")]
 mod mannequin;
@@ -57,15 +58,14 @@ pub use glam;
 pub use blend_space::{BlendSpace, BlendSpaceError};
 pub use bounds::Bounds;
 pub use channels::Channels;
-pub use clip::{
-    Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, PoseKind, RawClip,
-};
+pub use clip::{Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, RawClip};
 pub use compose::Compose;
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
 pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use gait::{Gait, GaitError, GaitMeter};
 pub use id::ContentId;
 pub use ik::{Chain, Feet, Gaze, GazeLimits, Goal, Ground, IkError, Limb, Socket, TwoBone, TwoBoneSolution};
+pub use joint_matrix::JointMatrix;
 pub use kernels::{Kernels, PaletteScratch, SimdError, SimdLevel, SkinnedVertex};
 #[cfg(feature = "mannequin")]
 pub use mannequin::{mannequin, raw_mannequin};
@@ -76,7 +76,7 @@ pub use model::{Model, ModelError, RawModel};
 pub use motion::{Motion, RootAxes};
 pub use name::{NameError, find_name};
 pub use part::Part;
-pub use pose::{MatrixCache, Pose, PoseEditor};
+pub use pose::{MatrixCache, Pose, PoseEditor, PoseKind};
 #[doc(hidden)]
 pub use prefetch::prefetch;
 pub use ray::{Capsule, CapsuleHit, Capsules, MeshHit, PosedModel, Ray, RayError};
@@ -86,5 +86,5 @@ pub use skin::{Skin, SkinError};
 pub use time::{IntoTicks, Ticks, TimeError};
 pub use tolerance::Tolerance;
 pub use track::{Handles, Interpolation, KeyTimes, Keyable, Placement, Switch, Tangents, Track, TrackError};
-pub use transform::{JointMatrix, Transform};
+pub use transform::Transform;
 pub use tween::{Alpha, Ease, Easing, PropertyClip, Ramp, RawAlpha, Repeat, Slope, Tween, TweenError};

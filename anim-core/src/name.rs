@@ -45,11 +45,7 @@ impl Names {
 
     /// The position of the only label that equals `name`, if any does.
     pub(crate) fn get(&self, kind: &'static str, name: &str) -> Option<Result<u16, NameError>> {
-        match self.all(name) {
-            [] => None,
-            [only] => Some(Ok(*only)),
-            several => Some(Err(NameError::Repeated { kind, name: name.into(), count: several.len() })),
-        }
+        only(kind, name, self.all(name).iter().copied())
     }
 
     /// The positions of the labels that equal `name`, in order.
@@ -83,12 +79,21 @@ pub fn find_name<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, NameError> {
-    let mut matches = names.clone().enumerate().filter(|&(_, candidate)| candidate == name);
-    match (matches.next(), matches.count()) {
-        (Some((index, _)), 0) => Ok(index),
-        (Some(_), others) => Err(NameError::Repeated { kind, name: name.into(), count: others + 1 }),
-        (None, _) => Err(unknown(kind, name, names)),
-    }
+    let matches = names.clone().enumerate().filter(|&(_, candidate)| candidate == name);
+    only(kind, name, matches.map(|(index, _)| index)).unwrap_or_else(|| Err(unknown(kind, name, names)))
+}
+
+/// The one of `matches`, which are the things called `name`, unless there are none.
+pub(crate) fn only<T>(
+    kind: &'static str,
+    name: &str,
+    mut matches: impl Iterator<Item = T>,
+) -> Option<Result<T, NameError>> {
+    let first = matches.next()?;
+    Some(match matches.count() {
+        0 => Ok(first),
+        others => Err(NameError::Repeated { kind, name: name.into(), count: others + 1 }),
+    })
 }
 
 fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {

@@ -7,6 +7,11 @@ use anim_core::Mesh;
 use crate::Loader;
 use crate::error::{Result, check_limit};
 
+/// What a skin holds for each of its joints, and for each of their ancestors.
+pub(crate) const BYTES_PER_JOINT: usize = 64;
+/// What is held for a polygon's corner until it is welded.
+pub(crate) const BYTES_PER_CORNER: usize = 32;
+
 /// What one load has asked for so far. Each request comes before the work that it pays for.
 #[derive(Default)]
 pub(crate) struct Budget {

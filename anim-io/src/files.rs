@@ -98,6 +98,11 @@ fn stays_inside(path: &Path) -> bool {
     path.components().try_fold(0, step).is_some()
 }
 
+/// The end of a path that a model gives, with either kind of slash.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 /// A file's name without its folder or extension, for what the file itself leaves unnamed. Bytes have none.
 pub(crate) fn stem(file: Option<&Path>) -> String {
     file.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into()

@@ -22,7 +22,7 @@
 
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 #![cfg_attr(
-    not(all(feature = "bvh", feature = "gltf", feature = "md3")),
+    not(all(feature = "bvh", feature = "collada", feature = "gltf", feature = "md3")),
     allow(unused, reason = "only the formats use the shared modules")
 )]
 
@@ -33,6 +33,7 @@ mod budget;
 mod bvh;
 #[cfg(feature = "collada")]
 mod collada;
+mod content;
 mod decompose;
 mod error;
 #[cfg(feature = "fbx")]
@@ -48,8 +49,9 @@ mod mend;
 mod native;
 mod output;
 mod save;
-mod sharing;
 #[cfg(any(feature = "bvh", feature = "md3"))]
+mod scanner;
+mod sharing;
 mod text;
 
 pub use error::{Cause, LoadError};

@@ -5,7 +5,7 @@ use anim_core::internal::{coordinates_mut, warnings_mut};
 use anim_core::{Coordinates, Model, RawModel, Tolerance};
 
 use crate::budget::Budget;
-use crate::error::{invalid, unsupported};
+use crate::content::{self, Content};
 use crate::files::{self, LinkedFiles};
 use crate::sharing::Sharing;
 use crate::{Cause, LoadError, PathPolicy};
@@ -39,21 +39,6 @@ pub struct Loader {
     keeps_meshes: bool,
     keeps_images: bool,
     pub(crate) sharing: Sharing,
-}
-
-/// What a file holds, in the form that it holds it.
-pub(crate) enum Content {
-    Tracks(RawModel),
-    Baked(Model),
-}
-
-impl Content {
-    pub(crate) fn into_tracks(self) -> RawModel {
-        match self {
-            Self::Tracks(raw) => raw,
-            Self::Baked(model) => model.to_raw(),
-        }
-    }
 }
 
 impl Default for Loader {
@@ -213,24 +198,10 @@ impl Loader {
         let budget = Budget::default();
         budget.add_input(bytes);
         let files = LinkedFiles::new(folder, &self.supplied, self.path_policy, self.keeps_images, &budget);
-        let raw = match bytes {
-            [] => Err(invalid("the file is empty")),
-            #[cfg(feature = "native")]
-            _ if crate::native::recognizes(bytes) => return self.convert_baked(crate::native::read(bytes)?),
-            #[cfg(feature = "gltf")]
-            _ if crate::gltf::recognizes(bytes) => crate::gltf::read(bytes, &files, &budget),
-            #[cfg(feature = "bvh")]
-            _ if crate::bvh::recognizes(bytes) => crate::bvh::read(bytes, &files::stem(file)),
-            #[cfg(feature = "md3")]
-            _ if crate::md3::recognizes(bytes) => crate::md3::read(bytes, &files::stem(file), &files, &budget),
-            #[cfg(feature = "fbx")]
-            _ if crate::fbx::recognizes(bytes) => crate::fbx::read(bytes, &files, &budget),
-            #[cfg(feature = "collada")]
-            _ if crate::collada::recognizes(bytes) => crate::collada::read(bytes, &files, &budget),
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(unsupported("the file is UTF-16 text; save it as UTF-8")),
-            _ => Err(unsupported(format!("the file is in none of the formats that this build reads: {}", formats()))),
-        };
-        self.convert(raw?).map(Content::Tracks)
+        match content::read(bytes, &files::stem(file), &files, &budget)? {
+            Content::Tracks(raw) => self.convert(raw).map(Content::Tracks),
+            Content::Baked(model) => self.convert_baked(model),
+        }
     }
 
     /// Only a real change of unit or axes takes a baked model back to tracks.
@@ -271,22 +242,4 @@ impl Loader {
         let raw = self.sharing.onto_tracks(self, content.into_tracks())?;
         Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(Cause::Bake)? })
     }
-}
-
-fn formats() -> String {
-    let names: &[&str] = &[
-        #[cfg(feature = "collada")]
-        "COLLADA",
-        #[cfg(feature = "fbx")]
-        "FBX",
-        #[cfg(feature = "gltf")]
-        "glTF, GLB",
-        #[cfg(feature = "bvh")]
-        "BVH",
-        #[cfg(feature = "md3")]
-        "MD3",
-        #[cfg(feature = "native")]
-        "anim's own .anim",
-    ];
-    names.join(", ")
 }

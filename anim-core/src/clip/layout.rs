@@ -5,7 +5,7 @@ use std::convert::identity;
 use std::sync::{Arc, Weak};
 
 use super::rows::{Groups, project_constant};
-use crate::planes::{LANES, Plane, read_lane};
+use crate::planes::{Plane, lanes_of, read_lane};
 use crate::{Channel, Clip, Ticks};
 
 /// What a [`Clip`] was baked into: rows of packed keys on one time axis, and a few exact tracks.
@@ -103,14 +103,13 @@ fn numbers<const N: usize, const P: usize>(
 ) -> Vec<[PackedNumber; N]> {
     let constant = |value| to_row(value).map(|origin| PackedNumber { origin, ..Default::default() });
     let mut numbers: Vec<_> = (0..count).map(|index| constant(read_lane(base, index))).collect();
-    let lanes = |block: u16| (usize::from(block) * LANES..count).take(LANES).enumerate();
     for group in &groups.still {
-        for (lane, index) in lanes(group.block) {
+        for (lane, index) in lanes_of(group.block, count) {
             numbers[index] = constant(group.planes.map(|plane| plane[lane]));
         }
     }
     for group in &groups.moving {
-        for (lane, index) in lanes(group.block) {
+        for (lane, index) in lanes_of(group.block, count) {
             numbers[index] = std::array::from_fn(|coordinate| PackedNumber {
                 origin: group.origin[coordinate][lane],
                 step: group.step[lane] * (1 << group.shift(lane)) as f32,

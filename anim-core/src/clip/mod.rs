@@ -1,6 +1,8 @@
 mod additive;
+mod channel;
 mod cue;
 mod cycle;
+mod error;
 mod layout;
 mod marker;
 mod range;
@@ -14,13 +16,15 @@ mod unbake;
 
 use std::sync::Arc;
 
+pub use channel::Channel;
+pub(crate) use channel::{Property, Target, with_track};
 pub use cue::{Cue, CueKind, cues_of};
 use cycle::Beat;
 pub use cycle::Cycle;
+pub use error::ClipError;
 pub use layout::{ClipLayout, PackedNumber};
 pub use marker::{Datum, Marker};
-pub use raw::{Channel, ClipError, PoseKind, RawClip};
-pub(crate) use raw::{Property, Target, with_track};
+pub use raw::{RawClip, sample_joints};
 use rows::Rows;
 pub use set::ClipSet;
 pub use settings::{ClipSettings, Playback};
@@ -30,7 +34,7 @@ pub(crate) use travel::even_times;
 
 use crate::id::Fingerprint;
 use crate::reach::{AnchorPath, Envelope};
-use crate::{Channels, ContentId, Pose, Skeleton, Ticks, Tolerance, bake};
+use crate::{Channels, ContentId, Pose, PoseKind, Skeleton, Ticks, Tolerance, bake};
 
 /// The share of the tolerance for a clip that is baked from a baked one, so that the second error is small beside the first.
 const SECOND_BAKE: f32 = 0.25;

@@ -66,12 +66,9 @@ impl ClipSet {
     /// The only clip with exactly this name.
     pub fn clip(&self, name: &str) -> Result<&Arc<Clip>, NameError> {
         let from = &self.by_name[self.by_name.partition_point(|&index| self.clips[index].name() < name)..];
-        let mut exact = from.iter().map(|&index| &self.clips[index]).take_while(|clip| clip.name() == name);
-        match (exact.next(), exact.count()) {
-            (Some(clip), 0) => Ok(clip),
-            (Some(_), others) => Err(NameError::Repeated { kind: "clip", name: name.into(), count: others + 1 }),
-            (None, _) => Err(name::unknown("clip", name, self.clips.iter().map(|clip| clip.name()))),
-        }
+        let exact = from.iter().map(|&index| &self.clips[index]).take_while(|clip| clip.name() == name);
+        let unknown = || Err(name::unknown("clip", name, self.clips.iter().map(|clip| clip.name())));
+        name::only("clip", name, exact).unwrap_or_else(unknown)
     }
 
     /// The clip that follows `clip`, which need not be one of the set.

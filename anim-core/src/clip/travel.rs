@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
+use crate::time::evenly_to;
 use crate::{Clip, Compose, Joint, JointMatrix, Kernels, Keyable, Motion, Pose, PoseKind, Skeleton, Ticks, Transform};
 
 /// Keys at 24, 30, 40, 60 and 120 Hz all fall on this grid.
@@ -12,8 +13,7 @@ const MOST_INTERVALS: i64 = 1 << 19;
 /// At least two evenly spaced times from zero to `duration`, close enough to follow a joint by.
 pub(crate) fn even_times(duration: Ticks) -> impl Iterator<Item = Ticks> {
     let ticks = duration.count().max(1);
-    let intervals = i128::from(((ticks - 1) / SPACING.count() + 1).min(MOST_INTERVALS));
-    (0..=intervals).map(move |row| Ticks::new((i128::from(ticks) * row / intervals) as i64))
+    evenly_to(Ticks::new(ticks), ((ticks - 1) / SPACING.count() + 1).min(MOST_INTERVALS) as u64)
 }
 
 /// The part of a root joint's path that moves the character, at evenly spaced times.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use super::rows::{Groups, project_constant, unproject};
-use crate::planes::{LANES, Plane, read_lane};
+use crate::planes::{Plane, lanes_of, read_lane};
 use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Ticks, Track};
 
 impl Clip {
@@ -58,11 +58,10 @@ impl Clip {
         const CHECKED: &str = "baking checked these keys";
         let axis = self.keys.rows.axis;
         let times = KeyTimes::new(kept.clone().map(|row| axis.time(row))).expect(CHECKED);
-        let lanes = |block: u16| (usize::from(block) * LANES..count).take(LANES).enumerate();
         let mut tracks = Vec::new();
         let mut constants = Vec::new();
         for group in &groups.moving {
-            for (lane, index) in lanes(group.block) {
+            for (lane, index) in lanes_of(group.block, count) {
                 let decode = |row| group.decode(self.keys.rows.row(row), lane);
                 if group.moves(lane) {
                     let new = if axis.is_stepped() { Track::step } else { Track::linear };
@@ -74,7 +73,8 @@ impl Clip {
             }
         }
         for group in &groups.still {
-            let values = lanes(group.block).map(|(lane, index)| (index, group.planes.map(|plane| plane[lane])));
+            let values =
+                lanes_of(group.block, count).map(|(lane, index)| (index, group.planes.map(|plane| plane[lane])));
             let changed = values.filter(|&(index, value)| value != read_lane(base, index));
             constants.extend(changed.map(|(index, value)| (index, from_pose(value))));
         }

@@ -7,7 +7,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::{
     Channel, ClipError, Compose, Coordinates, Joint, JointMatrix, ModelError, PoseKind, RawClip, RawModel, Skeleton,
-    Skin, TrackError, Transform, model,
+    Skin, TrackError, Transform,
 };
 
 impl RawModel {
@@ -28,7 +28,7 @@ impl RawModel {
             return Ok(self);
         }
 
-        model::check(&self)?;
+        self.check_outline()?;
         self.skeleton = change.skeleton(&self.skeleton)?;
         for skin in &mut self.skins {
             let inverse_binds = skin.inverse_binds().iter().map(|matrix| change.inverse_bind(matrix));

@@ -83,18 +83,11 @@ impl From<Joint> for Bone {
 impl Skeleton {
     /// A builder that begins as this skeleton. Joints keep their [sources](Self::source), and curves their places.
     pub fn to_builder(&self) -> SkeletonBuilder {
-        let joint = |joint| RawJoint {
-            name: self.joint_name(joint).into(),
-            source: self.source(joint),
-            parent: self.parent(joint).map(|parent| self.source(parent)),
-            rest: self.rest().local(joint),
-        };
-        let curve = |(curve, &rest)| RawCurve { name: self.curve_name(curve).into(), rest };
         let mut taken: Vec<_> = self.joints().map(|joint| self.source(joint)).collect();
         taken.sort_unstable();
         SkeletonBuilder {
-            joints: self.joints().map(joint).collect(),
-            curves: self.curves().zip(self.rest().curves()).map(curve).collect(),
+            joints: self.raw_joints(),
+            curves: self.raw_curves(),
             next_source: taken.last().copied().unwrap_or(0),
             taken,
         }

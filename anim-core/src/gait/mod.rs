@@ -54,8 +54,8 @@ impl GaitMeter {
         if !(2..=256).contains(&ankles.len()) {
             return Err(GaitError::Count { count: ankles.len() });
         }
-        let bears_all = |joint: &Joint| ankles.iter().all(|&ankle| skeleton.lineage(ankle).any(|it| it == *joint));
-        let hips = skeleton.lineage(ankles[0]).find(bears_all).ok_or(GaitError::Unjoined)?;
+        let hips = ankles.iter().try_fold(ankles[0], |hips, &ankle| skeleton.common_ancestor(hips, ankle));
+        let hips = hips.ok_or(GaitError::Unjoined)?;
         let rest = skeleton.model_matrices(skeleton.rest());
         let reach = |top: Joint| rest[top.index()].translation().distance(rest[ankles[0].index()].translation());
         // A rig made for IK hangs its feet from the root, beside the pelvis.

@@ -33,7 +33,7 @@ pub(super) fn check_descent(skeleton: &Skeleton, joints: impl IntoIterator<Item 
             return Err(IkError::UnknownJoint { joint: joint.index(), count });
         }
         if let Some(above) = previous.replace(joint)
-            && !skeleton.lineage(joint).skip(1).any(|ancestor| ancestor == above)
+            && !skeleton.is_above(above, joint)
         {
             let [joint, above] = [joint, above].map(|joint| skeleton.joint_name(joint).into());
             return Err(IkError::NotBeneath { joint, above });

@@ -87,7 +87,7 @@ impl Feet {
             leg.check(skeleton).and(check_descent(skeleton, [self.hips, root])).and(check_step(*ankle_height))?;
             for other in self.legs[..place].iter().map(|(other, _)| other.joints()[0]) {
                 let (above, joint) = (root.min(other), root.max(other));
-                if skeleton.lineage(joint).any(|ancestor| ancestor == above) {
+                if above == joint || skeleton.is_above(above, joint) {
                     let [joint, above] = [joint, above].map(|joint| skeleton.joint_name(joint).into());
                     return Err(IkError::NestedLegs { joint, above });
                 }

@@ -19,7 +19,9 @@ pub(super) fn apply(
         }
         let name = take_name(&mut rest)?;
         match find_joint(skeleton, &name).transpose()? {
-            Some(root) if with_descendants => fill_subtree(skeleton, root, weight, joints),
+            Some(root) if with_descendants => {
+                skeleton.subtree(root).iter().for_each(|joint| joints[joint.index()] = weight)
+            }
             Some(joint) => joints[joint.index()] = weight,
             None => find_curves(skeleton, &name)?.for_each(|curve| curves[curve.index()] = weight),
         }
@@ -70,14 +72,4 @@ fn find_joint(skeleton: &Skeleton, name: &str) -> Option<Result<Joint, NameError
 fn find_curves(skeleton: &Skeleton, name: &str) -> Result<impl Iterator<Item = Curve>, NameError> {
     let all = skeleton.names.iter().chain(skeleton.curve_names.iter()).map(String::as_str);
     skeleton.curves_named(name).map_err(|_| name::unknown("joint", name, all))
-}
-
-fn fill_subtree(skeleton: &Skeleton, root: Joint, weight: f32, joints: &mut [f32]) {
-    let mut inside = vec![false; joints.len()];
-    for joint in skeleton.joints().skip(root.index()) {
-        if joint == root || skeleton.parent(joint).is_some_and(|parent| inside[parent.index()]) {
-            inside[joint.index()] = true;
-            joints[joint.index()] = weight;
-        }
-    }
 }

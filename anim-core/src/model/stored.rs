@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::skeleton::depths;
 use crate::stored::{Allowance, Reader, Result, Stored, Writer, ensure, refuse};
 use crate::{
     Bounds, Clip, ClipSet, EncodedImage, Joint, JointMatrix, Material, Mesh, Model, Part, Skeleton, Skin, Texture,
@@ -85,12 +86,10 @@ fn read_shared<T>(input: &mut Reader<'_>, field: &str, table: &[Arc<T>]) -> Resu
 
 /// A skin of one joint can have thousands of ancestors, so their number is not bounded by the bytes.
 fn read_skins(input: &mut Reader<'_>, skeleton: &Arc<Skeleton>, work: &mut Allowance) -> Result<Vec<Arc<Skin>>> {
-    let mut depths = Vec::<usize>::with_capacity(skeleton.joints().len());
-    skeleton
-        .joints()
-        .for_each(|joint| depths.push(skeleton.parent(joint).map_or(1, |parent| depths[parent.index()] + 1)));
+    let depths = depths(skeleton);
     let mut afford = |joints: &[Joint]| {
-        let reached = joints.iter().map(|joint| depths[joint.index()]).fold(0, usize::saturating_add).min(depths.len());
+        let reached =
+            joints.iter().map(|joint| depths[joint.index()] + 1).fold(0, usize::saturating_add).min(depths.len());
         work.spend(reached)
     };
     input.each(|input| Skin::read(input, skeleton, &mut afford))

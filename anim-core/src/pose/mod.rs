@@ -1,15 +1,17 @@
 mod algebra;
 mod editor;
+mod kind;
 mod model_space;
 
 pub(crate) use algebra::LEAST_SCALE;
 pub use editor::{MatrixCache, PoseEditor};
 use glam::{Quat, Vec3};
+pub use kind::PoseKind;
 pub use model_space::ModelSpaceBlend;
 
 use crate::id::Fingerprint;
 use crate::planes::{LANES, Plane, Planes, read_lane};
-use crate::{Channels, ContentId, Joint, PoseKind, Transform};
+use crate::{Channels, ContentId, Joint, Transform};
 
 /// The local transform of every joint of a skeleton, and the value of every curve.
 ///

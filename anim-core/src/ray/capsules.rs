@@ -159,8 +159,7 @@ struct Inverse {
 impl Inverse {
     #[inline]
     fn new(matrix: &JointMatrix) -> Option<Self> {
-        let [x, y, z] = matrix.axes();
-        let [x, y, z] = [x.as_dvec3(), y.as_dvec3(), z.as_dvec3()];
+        let [x, y, z] = matrix.precise_axes();
         let factor = Some(x.dot(y.cross(z)).recip()).filter(|factor| factor.is_finite())?;
         let rows = [y.cross(z) * factor, z.cross(x) * factor, x.cross(y) * factor];
         Some(Self { rows, origin: matrix.translation().as_dvec3() })

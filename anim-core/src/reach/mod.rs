@@ -6,11 +6,13 @@
 
 mod envelope;
 mod morphs;
+mod path;
 mod stored;
 mod sweep;
 mod trunk;
 
-pub(crate) use envelope::{AnchorPath, Envelope};
+pub(crate) use envelope::Envelope;
 pub(crate) use morphs::{MorphReach, Weights};
+pub(crate) use path::AnchorPath;
 pub use sweep::Sweep;
 pub(crate) use trunk::{Reach, Trunk};

@@ -41,7 +41,6 @@ pub struct BoundClip {
 
 /// A track for which the model has no joint or curve.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct UnboundTrack {
     /// Of its joint or curve, in the motion.
     pub name: String,

@@ -1,6 +1,7 @@
 //! Sampling a clip frame by frame, and making tracks of the results.
 
 use crate::clip::with_track;
+use crate::time::evenly_to;
 use crate::{
     Channel, Compose, Interpolation, KeyTimes, Keyable, RawClip, RetargetError, Retargeter, Skeleton, Ticks, Track,
     TrackError,
@@ -47,8 +48,7 @@ impl Frames {
     }
 
     pub(super) fn times(self) -> impl Iterator<Item = Ticks> {
-        let (end, intervals) = (self.end.count() as u128, u128::from(self.intervals.max(1)));
-        (0..=self.intervals).map(move |frame| Ticks::new((end * u128::from(frame) / intervals) as i64))
+        evenly_to(self.end, self.intervals)
     }
 
     pub(super) fn key_times(self) -> KeyTimes {

@@ -5,7 +5,6 @@ mod bind;
 mod body;
 mod copy;
 mod error;
-mod hierarchy;
 mod keys;
 mod landmarks;
 mod likeness;

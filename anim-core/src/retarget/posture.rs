@@ -1,6 +1,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat};
 
-use crate::{Channel, Joint, RawClip, Skeleton, Ticks, Transform};
+use crate::clip::sample_joints;
+use crate::{Joint, RawClip, Skeleton, Ticks, Transform};
 
 /// Where a joint is in model space.
 #[derive(Clone, Copy, Debug)]
@@ -43,14 +44,7 @@ impl<'a> Posture<'a> {
 
     /// Takes what `clip` keys, which must be for its skeleton.
     pub(super) fn sample(&mut self, clip: &RawClip, time: Ticks) {
-        for channel in &clip.channels {
-            match channel {
-                Channel::Rotation(joint, track) => self.locals[joint.index()].rotation = track.sample(time),
-                Channel::Translation(joint, track) => self.locals[joint.index()].translation = track.sample(time),
-                Channel::Scale(joint, track) => self.locals[joint.index()].scale = track.sample(time),
-                Channel::Curve(..) => {}
-            }
-        }
+        sample_joints(clip, time, &mut self.locals);
         self.place_all();
     }
 

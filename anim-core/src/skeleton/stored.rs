@@ -1,19 +1,23 @@
 use std::sync::Arc;
 
 use crate::stored::{Reader, Result, Writer, refuse};
-use crate::{Keyable, RawCurve, RawJoint, Skeleton};
+use crate::{Keyable, Skeleton};
 
 impl Skeleton {
     pub(crate) fn write(&self, out: &mut Writer<'_>) {
-        let Self { parents, names, sources, curve_names, rest, id: _, by_source: _, identity: _, trunk: _ } = self;
-        let joints = self.joints().map(|joint| RawJoint {
-            name: names[joint.index()].clone(),
-            source: sources[joint.index()],
-            parent: parents[joint.index()].map(|parent| sources[parent.index()]),
-            rest: rest.local(joint),
-        });
-        let curves = curve_names.iter().zip(rest.curves()).map(|(name, &rest)| RawCurve { name: name.clone(), rest });
-        out.record(|out| out.put(&Vec::from_iter(joints)).put(&Vec::from_iter(curves)));
+        // Any new field must be stored, unless it too follows from the joints and curves.
+        let Self {
+            id: _,
+            parents: _,
+            names: _,
+            sources: _,
+            by_source: _,
+            curve_names: _,
+            rest: _,
+            identity: _,
+            trunk: _,
+        } = self;
+        out.record(|out| out.put(&self.raw_joints()).put(&self.raw_curves()));
     }
 
     pub(crate) fn read(input: &mut Reader<'_>) -> Result<Arc<Self>> {

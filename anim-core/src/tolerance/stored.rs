@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Carried, MORPH_SHARE, SIZES, Surface};
+use super::{Carried, SIZES, Surface};
 use crate::stored::{Reader, Result, Writer, ensure, record};
 use crate::{Skeleton, Tolerance};
 
@@ -21,8 +21,7 @@ impl Tolerance {
             ensure((carried.len(), is_morph.len()) == lengths, "it is not for the skeleton's joints and curves")?;
             let is_sound = carried.iter().all(|carried| !(carried.radius < 0.0 || carried.morphs < 0.0));
             ensure(is_sound && SIZES.contains(&size), "its lengths are out of range")?;
-            let morph_share = if is_morph.contains(&true) { MORPH_SHARE } else { 0.0 };
-            let surface = Arc::new(Surface { skeleton: skeleton.clone(), carried, size, is_morph, morph_share });
+            let surface = Surface::new(skeleton, carried, size, is_morph);
             Self { distance: 0.0, surface }.with_stored_distance(distance)
         })
     }

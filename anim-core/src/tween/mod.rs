@@ -3,21 +3,23 @@
 mod alpha;
 mod easing;
 mod property;
+mod slope;
 
 use std::sync::Arc;
 
-pub use alpha::{Alpha, Ramp, RawAlpha, Repeat, Slope};
+pub use alpha::{Alpha, RawAlpha, Repeat};
 pub use easing::{Ease, Easing};
 pub use property::PropertyClip;
+pub use slope::{Ramp, Slope};
 
-use crate::{Interpolation, IntoTicks, Keyable, TimeError, Track};
+use crate::{Interpolation, IntoTicks, Keyable, Ticks, TimeError, Track};
 
 /// Why a [`Tween`] or an [`Alpha`] cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum TweenError {
-    #[error("the {phase} takes {seconds} s, but it must take from 0 to {} s", crate::Ticks::MAX.seconds())]
+    #[error("the {phase} takes {seconds} s, but it must take from 0 to {} s", Ticks::MAX.seconds())]
     Length { phase: &'static str, seconds: f64 },
     #[error("the ramp takes {ramp} s, but it is part of a {phase} of only {seconds} s")]
     LongRamp { phase: &'static str, ramp: f64, seconds: f64 },
@@ -132,4 +134,8 @@ impl<T: Keyable> Route<T> {
         let time = start + (end - start).scaled(fraction);
         self.track.sample_with(time, |key, from, _, fraction| from.moved(self.velocities[key], fraction))
     }
+}
+
+fn length(phase: &'static str, seconds: f64) -> Result<Ticks, TweenError> {
+    seconds.into_ticks().ok().filter(|&ticks| ticks >= Ticks::ZERO).ok_or(TweenError::Length { phase, seconds })
 }

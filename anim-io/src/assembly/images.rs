@@ -8,7 +8,7 @@ use anim_core::EncodedImage;
 use super::Omissions;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::files::LinkedFiles;
+use crate::files::{LinkedFiles, file_name};
 
 /// A model's images by their paths, each read at most once.
 pub(crate) struct Images<'a> {
@@ -43,8 +43,4 @@ impl<'a> Images<'a> {
         self.budget.reserve(bytes.len(), 1)?;
         Ok(Arc::new(EncodedImage { name: file_name(path).into(), bytes: bytes.to_vec() }))
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -1,6 +1,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::text::quoted;
+
 /// A file can leave out thousands of things, with names of any length.
 const LISTED_NAMES: usize = 50;
 const NAME_LENGTH: usize = 200;
@@ -21,10 +23,10 @@ impl Omissions {
 
     pub(crate) fn into_warnings(self) -> Vec<String> {
         let line = |(remark, names): (String, BTreeSet<String>)| {
-            let listed: Vec<_> = names.iter().take(LISTED_NAMES).map(|name| format!("`{name}`")).collect();
-            match names.len() - listed.len() {
-                0 => format!("{remark}: {}", listed.join(", ")),
-                more => format!("{remark}: {} and {more} more", listed.join(", ")),
+            let listed = quoted(names.iter().take(LISTED_NAMES)).unwrap_or_default();
+            match names.len().saturating_sub(LISTED_NAMES) {
+                0 => format!("{remark}: {listed}"),
+                more => format!("{remark}: {listed} and {more} more"),
             }
         };
         self.0.into_inner().into_iter().map(line).collect()

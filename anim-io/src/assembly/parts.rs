@@ -5,11 +5,8 @@ use std::sync::Arc;
 
 use anim_core::{ContentId, Joint, JointMatrix, Material, Mesh, Part, Skeleton, Skin};
 
-use crate::budget::Budget;
+use crate::budget::{BYTES_PER_JOINT, Budget};
 use crate::error::{Result, invalid};
-
-/// What a skin holds for each of its joints, and for each of their ancestors.
-const BYTES_PER_JOINT: usize = 64;
 
 /// The polygons of a mesh that have one material.
 pub(crate) struct Surface {

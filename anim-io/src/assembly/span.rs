@@ -1,34 +1,23 @@
 //! From keys on a file's timeline to the tracks of one clip.
 
+use anim_core::internal::FRAME_GRIDS;
 use anim_core::{ClipSettings, IntoTicks, KeyTimes, Keyable, RawClip, Ticks, Track};
 
 use super::Omissions;
 use crate::error::{Result, invalid};
 
-/// The ticks between frames: 24, 25, 30, 50, 60, 100 and 120 Hz; 48 and 240; 90; 72 and 144; the NTSC rates.
-const GRIDS: [Ticks; 5] = [
-    Ticks::frames(1, 600),
-    Ticks::frames(1, 240),
-    Ticks::frames(1, 90),
-    Ticks::frames(1, 144),
-    Ticks::frames(1001, 120_000),
-];
-
 /// `seconds` in ticks. If all are frames of one common rate but for being printed with six digits, they become those.
 pub(crate) fn key_times(seconds: impl IntoIterator<Item = f64>) -> Result<Vec<Ticks>> {
     let mut times: Vec<_> = seconds.into_iter().map(f64::into_ticks).collect::<Result<_, _>>().map_err(invalid)?;
-    let frame = |time: Ticks, grid: Ticks| {
-        let grid = grid.count();
-        Ticks::new((time.count() + grid / 2).div_euclid(grid) * grid)
-    };
+    let frame = |time: Ticks, grid: i64| Ticks::new((time.count() + grid / 2).div_euclid(grid) * grid);
     let rounding = |time: Ticks| (1e-6 + 5e-6 * time.seconds().abs()).min(5e-4);
-    let worst_error = |grid: Ticks| {
+    let worst_error = |grid: i64| {
         times.iter().try_fold(0, |worst, &time| {
             let error = frame(time, grid) - time;
             (error.seconds().abs() <= rounding(time)).then_some(error.count().abs().max(worst))
         })
     };
-    if let Some((_, grid)) = GRIDS.into_iter().filter_map(|grid| Some((worst_error(grid)?, grid))).min() {
+    if let Some((_, grid)) = FRAME_GRIDS.into_iter().filter_map(|grid| Some((worst_error(grid)?, grid))).min() {
         times.iter_mut().for_each(|time| *time = frame(*time, grid));
     }
     Ok(times)

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::column::Column;
 use super::{END_SITE_SUFFIX, NAME_LIMIT};
 use crate::error::{Locate, Result, check_limit, invalid};
-use crate::text::{Scanner, is_line_break};
+use crate::scanner::{Scanner, is_line_break};
 
 #[derive(Default)]
 pub(super) struct Hierarchy {

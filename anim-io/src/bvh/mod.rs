@@ -13,7 +13,8 @@ use positions::Positions;
 pub(crate) use write::write;
 
 use crate::error::{Result, invalid};
-use crate::text::{self, Scanner};
+use crate::scanner::Scanner;
+use crate::text;
 
 /// An End Site has no name, so it is given its joint's with this after it.
 const END_SITE_SUFFIX: &str = "_End";

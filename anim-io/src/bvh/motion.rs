@@ -6,7 +6,7 @@ use glam::{DQuat, Quat, Vec3};
 use super::column::{Column, Property};
 use super::hierarchy::{ChannelList, Hierarchy};
 use crate::error::Result;
-use crate::text::{Scanner, is_line_break};
+use crate::scanner::{Scanner, is_line_break};
 
 pub(super) struct Motion {
     pub(super) frames: usize,

@@ -5,10 +5,8 @@ use glam::{Vec2, Vec3, Vec4};
 use super::triangulate::triangulate;
 use super::xml::Element;
 use crate::assembly::{Corners, tangent};
+use crate::budget::BYTES_PER_CORNER;
 use crate::error::Result;
-
-/// What is held for a corner until it is welded.
-const BYTES_PER_CORNER: usize = 32;
 
 /// The points of a `<mesh>`.
 pub(super) fn positions(mesh: Element<'_>) -> Result<Vec<Vec3>> {

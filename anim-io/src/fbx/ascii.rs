@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Locate, Result, invalid};
+use crate::text::without_byte_order_mark;
 
 /// Comments can come before the first section.
 const HEAD: usize = 16 * 1024;
@@ -13,16 +14,12 @@ pub(super) fn recognizes(bytes: &[u8]) -> bool {
         let comment = line.strip_prefix(b";").map(<[u8]>::trim_ascii_start);
         line.starts_with(b"FBXHeaderExtension:") || comment.is_some_and(|comment| comment.starts_with(b"FBX "))
     };
-    without_mark(&bytes[..bytes.len().min(HEAD)]).split(|byte| b"\r\n".contains(byte)).any(is_header)
-}
-
-fn without_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+    without_byte_order_mark(&bytes[..bytes.len().min(HEAD)]).split(|byte| b"\r\n".contains(byte)).any(is_header)
 }
 
 /// The text as ufbx needs it, unless it is cut short.
 pub(super) fn prepared(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    let mut text = Cow::Borrowed(without_mark(bytes));
+    let mut text = Cow::Borrowed(without_byte_order_mark(bytes));
     // Only a line feed ends a comment.
     if !text.contains(&b'\n') {
         text.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');

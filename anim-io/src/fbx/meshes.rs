@@ -12,10 +12,8 @@ use super::posed::Posing;
 use super::values::{matrix, vec2, vec3, vec4};
 use super::{Reader, label, rig, shapes};
 use crate::assembly::{Binding, Corners, Images, Parts, Points, Surface, Weights, tangent};
+use crate::budget::BYTES_PER_CORNER;
 use crate::error::{Locate, Result, invalid};
-
-/// What is held for a corner until it is welded.
-const BYTES_PER_CORNER: usize = 32;
 
 /// Each surface of a mesh, with the index of its material on the mesh's nodes.
 type Surfaces = Vec<(usize, Arc<anim_core::Mesh>)>;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::schema::{Asset, Document};
 use crate::error::{Locate, Result, invalid, unsupported};
+use crate::text::without_byte_order_mark;
 
 const MAGIC: &[u8] = b"glTF";
 const JSON_CHUNK: u32 = u32::from_le_bytes(*b"JSON");
@@ -20,10 +21,6 @@ pub(super) fn open(bytes: &[u8]) -> Result<(&str, Option<&[u8]>)> {
         .map_err(|error| invalid(format!("the JSON is not UTF-8 text: {error}")))?;
     // Some writers pad a GLB's JSON with zeros where spaces belong.
     Ok((text.trim_end_matches('\0'), binary))
-}
-
-fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {

@@ -1,14 +1,13 @@
 use std::sync::Arc;
 
-use anim_core::{JointMatrix, Skeleton, Skin};
+use anim_core::internal::depths;
+use anim_core::{JointMatrix, Skin};
 use glam::Mat4;
 
 use super::schema::{self, ElementType};
 use super::{Reader, Rig, Scene};
+use crate::budget::BYTES_PER_JOINT;
 use crate::error::{Locate, Result, invalid};
-
-/// What a skin holds for each of its joints, and for each of their ancestors.
-const BYTES_PER_JOINT: usize = 64;
 
 /// One skin for each that `scene` lists.
 pub(super) fn read(reader: &Reader<'_>, scene: &Scene, rig: &Rig) -> Result<Vec<Arc<Skin>>> {
@@ -20,15 +19,6 @@ pub(super) fn read(reader: &Reader<'_>, scene: &Scene, rig: &Rig) -> Result<Vec<
         Skin::new(&rig.skeleton, joints.zip(inverse_binds(reader, skin).via("inverseBindMatrices")?)).map_err(invalid)
     };
     scene.skins.iter().map(|index| read(&reader.document.skins[index.get()]).at(index)).collect()
-}
-
-/// How many ancestors each joint has.
-fn depths(skeleton: &Skeleton) -> Vec<usize> {
-    let mut depths = Vec::new();
-    for joint in skeleton.joints() {
-        depths.push(skeleton.parent(joint).map_or(0, |parent| depths[parent.index()] + 1));
-    }
-    depths
 }
 
 /// At least one for each joint.

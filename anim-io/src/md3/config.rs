@@ -4,7 +4,7 @@ use anim_core::{IntoTicks, Skeleton, Ticks};
 
 use super::player::Role;
 use crate::error::{Locate, Result, check_limit};
-use crate::text::{Scanner, is_line_break};
+use crate::scanner::{Scanner, is_line_break};
 
 pub(super) const FILE_NAME: &str = "animation.cfg";
 const ROW_LIMIT: u64 = 1024;

@@ -9,6 +9,7 @@ use glam::{Affine2, Vec4};
 use super::file::Surface;
 use super::folder::Folder;
 use crate::error::Result;
+use crate::files::file_name;
 use crate::text;
 
 /// The shaders, without their folders, that games define to draw nothing.
@@ -41,7 +42,7 @@ pub(super) struct Materials(BTreeMap<String, Option<Arc<EncodedImage>>>);
 
 impl Materials {
     pub(super) fn read(&mut self, folder: &Folder<'_>, shader: &str) -> Result<Material> {
-        let file = shader.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = file_name(shader);
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_ascii_lowercase();
         if INVISIBLE.contains(&stem.as_str()) {
             let alpha_mode = AlphaMode::Mask { cutoff: 0.5 };
@@ -68,7 +69,7 @@ impl Materials {
     /// Names the shaders that have no image.
     pub(super) fn warning(&self) -> Option<String> {
         let missing = self.0.iter().filter(|(_, image)| image.is_none()).map(|(stem, _)| stem);
-        let names = super::quoted(missing)?;
+        let names = text::quoted(missing)?;
         Some(format!("these textures are left out, since no PNG or JPEG beside the model has their name: {names}"))
     }
 }

@@ -114,7 +114,7 @@ fn parts(
 
 fn rows(Config { mut rows, unused_words, .. }: Config, role: Role, warnings: &mut Vec<String>) -> Vec<Row> {
     let file = config::FILE_NAME;
-    warnings.extend(quoted(unused_words.iter()).map(|words| format!("{file}: these settings are left out: {words}")));
+    warnings.extend(text::quoted(unused_words).map(|words| format!("{file}: these settings are left out: {words}")));
     if role != Role::Whole {
         if rows.len() < player::REQUIRED_ROWS {
             warnings.push(format!("{file} has {} rows, but a player has {}", rows.len(), player::REQUIRED_ROWS));
@@ -132,9 +132,4 @@ fn all_frames(Piece { role, file, .. }: &Piece<'_>, stem: &str, warnings: &mut V
     }
     let period = Ticks::frames(1, DEFAULT_RATE);
     Row { name: stem.into(), moves: vec![*role], first: 0, count: file.frames, is_reversed: false, looping: 0, period }
-}
-
-/// A list for a warning, unless there is nothing to list.
-fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    Some(names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
 }

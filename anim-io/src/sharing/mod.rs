@@ -13,13 +13,13 @@ use anim_core::{Binder, Coordinates, JointMap, Model, RawModel, Rig, Skeleton, U
 pub use library::ClipLibrary;
 use pending::Pending;
 
+use crate::content::Content;
 use crate::error::{Result, invalid};
-use crate::loader::Content;
-use crate::{Cause, LoadError, Loader, files};
+use crate::{Cause, LoadError, Loader, files, text};
 
 /// Reads a joint map, as [`JointMap::parse`] describes it, from a text file.
 pub fn load_joint_map(path: impl AsRef<Path>, motion: &Arc<Skeleton>, model: &Arc<Skeleton>) -> Result<JointMap> {
-    let parse = |bytes: Vec<u8>| JointMap::parse(&encoding_rs::UTF_8.decode(&bytes).0, motion, model).map_err(invalid);
+    let parse = |bytes: Vec<u8>| JointMap::parse(&text::decode(&bytes), motion, model).map_err(invalid);
     files::read(path.as_ref(), None).and_then(parse).map_err(|error| error.in_file(path.as_ref()))
 }
 

@@ -4,7 +4,7 @@ mod feet;
 mod reach;
 mod target;
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use anim_core::{JointMatrix, Skeleton};

@@ -1,7 +1,8 @@
 //! A BVH joint has no rotation or scale at rest. So its offset is the bone as it lies in model space, and its rotation
 //! is how far it has turned from there. That keeps every joint's position, and gives other programs a true rest pose.
 
-use anim_core::{Channel, RawClip, Skeleton, Ticks, Transform};
+use anim_core::internal::sample_joints;
+use anim_core::{RawClip, Skeleton, Ticks, Transform};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 
 /// A position within this share of the skeleton's longest bone is its offset, but for rounding.
@@ -32,14 +33,7 @@ pub(super) fn sample(skeleton: &Skeleton, clip: &RawClip, times: impl Iterator<I
     let mut bones: Vec<_> = rest.iter().map(unkeyed).collect();
     let noise = NOISE * bones.iter().map(|bone| bone.offset.length()).fold(0.0, f32::max);
     for time in times {
-        for channel in &clip.channels {
-            match channel {
-                Channel::Rotation(joint, track) => locals[joint.index()].rotation = track.sample(time),
-                Channel::Translation(joint, track) => locals[joint.index()].translation = track.sample(time),
-                Channel::Scale(joint, track) => locals[joint.index()].scale = track.sample(time),
-                Channel::Curve(..) => {}
-            }
-        }
+        sample_joints(clip, time, &mut locals);
         let placed = place(skeleton, &locals);
         let turn = |index: usize| placed[index].rotation * rest[index].rotation.conjugate();
         for (joint, bone) in skeleton.joints().zip(&mut bones) {

@@ -12,6 +12,7 @@ use timing::Timing;
 
 use super::positions::Positions;
 use super::{END_SITE_SUFFIX, NAME_LIMIT};
+use crate::text::quoted;
 use crate::{Encoded, SaveCause};
 
 /// The most frames times joints, since two keys can be years apart.
@@ -89,9 +90,7 @@ fn left_out(model: &RawModel, clip: &RawClip, timing: &Timing) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut list = |what: &str, mut names: Vec<&str>| {
         names.dedup();
-        if !names.is_empty() {
-            warnings.push(format!("{what}: `{}`", names.join("`, `")));
-        }
+        warnings.extend(quoted(names).map(|names| format!("{what}: {names}")));
     };
     let other_clips = model.clips.iter().skip(1).map(|clip| clip.name.as_str());
     list(&format!("BVH holds one clip, so `{}` is written and these are left out", clip.name), other_clips.collect());

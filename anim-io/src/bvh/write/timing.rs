@@ -1,5 +1,6 @@
 //! BVH has evenly spaced frames and nothing else, so they are put on the clip's keys wherever that can be done.
 
+use anim_core::internal::evenly_to;
 use anim_core::{Channel, Interpolation, KeyTimes, Keyable, RawClip, Ticks, Track};
 
 /// Keys that are far apart get frames between them, down to this gap: that of NTSC film.
@@ -48,8 +49,7 @@ impl Timing {
     }
 
     pub(super) fn times(&self) -> impl Iterator<Item = Ticks> {
-        let time = |frame| i128::from(self.duration) * i128::from(frame) / i128::from(self.intervals.max(1));
-        (0..=self.intervals).map(move |frame| Ticks::new(time(frame) as i64))
+        evenly_to(Ticks::new(self.duration), self.intervals as u64)
     }
 
     /// Of one frame. A lone frame has no rate, but other programs divide by this.

@@ -68,8 +68,7 @@ impl<'a> Nodes<'a> {
         for joint in self.skeleton.joints() {
             roots_above.push(self.skeleton.parent(joint).map_or(joint, |parent| roots_above[parent.index()]));
         }
-        let roots = self.skeleton.joints().filter(|&joint| self.skeleton.parent(joint).is_none());
-        let mut roots: Vec<_> = roots.map(|joint| self.of(joint)).collect();
+        let mut roots: Vec<_> = self.skeleton.children(None).map(|joint| self.of(joint)).collect();
         let differ = |[a, b]: &[Joint; 2]| roots_above[a.index()] != roots_above[b.index()];
         if skins.any(|skin| skin.joints().array_windows().any(differ)) {
             roots = vec![draft.push("nodes", json!({"name": "common root", "children": roots}))];

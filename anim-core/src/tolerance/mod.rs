@@ -74,8 +74,7 @@ impl Tolerance {
             }
             is_morph[part.morphs()].fill(true);
         }
-        let morph_share = if is_morph.contains(&true) { MORPH_SHARE } else { 0.0 };
-        let surface = Arc::new(Surface { skeleton: skeleton.clone(), carried, size, is_morph, morph_share });
+        let surface = Surface::new(skeleton, carried, size, is_morph);
         Self { distance: fraction * size, surface }
     }
 
@@ -123,6 +122,13 @@ impl Tolerance {
         // All of a mesh's weights may be off at once, and in the same direction.
         let lever = if self.is_morph(curve) { morph_reach / MORPH_SHARE } else { 0.0 };
         lever.max(LEAST_CURVE_LEVER * self.surface.size)
+    }
+}
+
+impl Surface {
+    fn new(skeleton: &Arc<Skeleton>, carried: Vec<Carried>, size: f32, is_morph: Vec<bool>) -> Arc<Self> {
+        let morph_share = if is_morph.contains(&true) { MORPH_SHARE } else { 0.0 };
+        Arc::new(Self { skeleton: skeleton.clone(), carried, size, is_morph, morph_share })
     }
 }
 

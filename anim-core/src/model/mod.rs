@@ -1,74 +1,17 @@
+mod error;
+mod raw;
 mod stored;
 
 use std::sync::Arc;
 
+pub use error::ModelError;
+pub use raw::RawModel;
 pub use stored::{decode_model, encode_model};
 
 use crate::{
     Bounds, Clip, ClipError, ClipSet, Coordinates, Joint, JointMatrix, Kernels, NameError, PaletteScratch, Part, Pose,
-    RawClip, Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
+    Skeleton, Skin, SkinError, SkinnedVertex, Tolerance,
 };
-
-/// What one file holds, before its clips are baked.
-#[derive(Clone, Debug)]
-pub struct RawModel {
-    /// Every node that matters, joint or not.
-    pub skeleton: Arc<Skeleton>,
-    /// Skins on that skeleton.
-    pub skins: Vec<Arc<Skin>>,
-    /// The meshes that they move.
-    pub parts: Vec<Part>,
-    /// Clips for that skeleton.
-    pub clips: Vec<RawClip>,
-    /// Its unit and axes, as far as its file tells them.
-    pub coordinates: Coordinates,
-    /// What the reader left out or mended, for a person to read.
-    pub warnings: Vec<String>,
-}
-
-impl RawModel {
-    /// Checks that its skins, parts and clips are each sound, and fit its skeleton. Baking does so too.
-    pub fn check(&self) -> Result<(), ModelError> {
-        check(self)?;
-        self.parts.iter().try_for_each(|part| part.check_against(&self.skins[part.skin]))?;
-        let check_clip = |(index, clip): (_, &RawClip)| {
-            clip.check(&self.skeleton).map_err(|error| ModelError::Clip { index, error })
-        };
-        self.clips.iter().enumerate().try_for_each(check_clip)
-    }
-
-    /// The model with no parts. Its skins keep their bounds.
-    pub fn without_meshes(self) -> Result<Self, ModelError> {
-        check(&self)?;
-        Ok(Self { skins: covering(&self.skins, &self.parts)?, parts: Vec::new(), ..self })
-    }
-}
-
-/// Why a model cannot be built, or lacks what was asked of it.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the fields")]
-pub enum ModelError {
-    #[error("skin {skin} is for another skeleton")]
-    ForeignSkin { skin: usize },
-    #[error("there is no skin {skin}: the model has {count}")]
-    MissingSkin { skin: usize, count: usize },
-    #[error(
-        "{clips} clips on {joints} joints are past the limit of {} for clips times joints",
-        Model::CLIP_JOINT_LIMIT
-    )]
-    TooManyClips { clips: usize, joints: usize },
-    #[error("the model's size at rest is not finite")]
-    Overflow,
-    #[error("a tolerance must be finite and above zero, but {0} was given")]
-    BadTolerance(f32),
-    #[error(transparent)]
-    Skin(#[from] SkinError),
-    #[error(transparent)]
-    Clips(#[from] ClipError),
-    #[error("{error} (clip number {index})")]
-    Clip { index: usize, error: ClipError },
-}
 
 /// A skeleton with its skins, meshes and baked clips.
 #[derive(Clone, Debug)]
@@ -98,7 +41,7 @@ impl Model {
         if !(fraction > 0.0 && fraction.is_finite()) {
             return Err(ModelError::BadTolerance(fraction));
         }
-        check(&raw)?;
+        raw.check_outline()?;
         let RawModel { skeleton, skins, parts, clips, coordinates, mut warnings } = raw;
         let skins = covering(&skins, &parts)?;
         for part in parts.iter().filter(|part| part.mesh.unweighted_vertices() > 0) {
@@ -236,20 +179,6 @@ pub fn warnings_mut(model: &mut Model) -> &mut Vec<String> {
 /// What `model` says of its unit and axes, for its loader to complete.
 pub fn coordinates_mut(model: &mut Model) -> &mut Coordinates {
     &mut model.coordinates
-}
-
-pub(crate) fn check(RawModel { skeleton, skins, parts, clips, .. }: &RawModel) -> Result<(), ModelError> {
-    let joints = skeleton.joints().len();
-    if clips.len().saturating_mul(joints) > Model::CLIP_JOINT_LIMIT {
-        return Err(ModelError::TooManyClips { clips: clips.len(), joints });
-    }
-    if let Some(skin) = skins.iter().position(|skin| skin.skeleton().id() != skeleton.id()) {
-        return Err(ModelError::ForeignSkin { skin });
-    }
-    match parts.iter().find(|part| part.skin >= skins.len()) {
-        Some(part) => Err(ModelError::MissingSkin { skin: part.skin, count: skins.len() }),
-        None => Ok(()),
-    }
 }
 
 /// Each skin, covering its parts. One with no parts keeps whatever it covered.

@@ -4,7 +4,7 @@ use crate::{Joint, Skeleton};
 
 impl Skeleton {
     /// `top` and all beneath it, parents first.
-    pub(super) fn subtree(&self, top: Joint) -> Vec<Joint> {
+    pub(crate) fn subtree(&self, top: Joint) -> Vec<Joint> {
         let mut joints = vec![top];
         for next in 0.. {
             let Some(&parent) = joints.get(next) else { break };
@@ -13,16 +13,16 @@ impl Skeleton {
         joints
     }
 
-    pub(super) fn sole_child(&self, parent: Joint) -> Option<Joint> {
+    pub(crate) fn sole_child(&self, parent: Joint) -> Option<Joint> {
         Some(self.children(parent)).filter(|children| children.len() == 1)?.next()
     }
 
-    pub(super) fn is_above(&self, upper: Joint, lower: Joint) -> bool {
+    pub(crate) fn is_above(&self, upper: Joint, lower: Joint) -> bool {
         self.lineage(lower).skip(1).take_while(|&joint| joint >= upper).any(|joint| joint == upper)
     }
 
     /// The lowest joint whose subtree has both.
-    pub(super) fn common_ancestor(&self, mut a: Joint, mut b: Joint) -> Option<Joint> {
+    pub(crate) fn common_ancestor(&self, mut a: Joint, mut b: Joint) -> Option<Joint> {
         while a != b {
             (a, b) = (a.min(b), self.parent(a.max(b))?);
         }
@@ -30,14 +30,14 @@ impl Skeleton {
     }
 
     /// For each joint, whether it is one of `joints`.
-    pub(super) fn marked(&self, joints: impl Iterator<Item = Joint>) -> Vec<bool> {
+    pub(crate) fn marked(&self, joints: impl Iterator<Item = Joint>) -> Vec<bool> {
         let mut marks = vec![false; self.joints().len()];
         joints.for_each(|joint| marks[joint.index()] = true);
         marks
     }
 
     /// For each joint, the nearest one above it that `counts`.
-    pub(super) fn nearest_above(&self, counts: impl Fn(Joint) -> bool) -> Vec<Option<Joint>> {
+    pub(crate) fn nearest_above(&self, counts: impl Fn(Joint) -> bool) -> Vec<Option<Joint>> {
         let mut nearest = Vec::with_capacity(self.joints().len());
         for joint in self.joints() {
             nearest.push(
@@ -47,4 +47,13 @@ impl Skeleton {
         }
         nearest
     }
+}
+
+/// How many ancestors each joint has.
+pub fn depths(skeleton: &Skeleton) -> Vec<usize> {
+    let mut depths = Vec::with_capacity(skeleton.joints().len());
+    for joint in skeleton.joints() {
+        depths.push(skeleton.parent(joint).map_or(0, |parent| depths[parent.index()] + 1));
+    }
+    depths
 }
