@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use anim_io::ClipLibrary;
+use anim_io::{ClipLibrary, Loader};
 
 use crate::{Folder, names};
 
@@ -47,4 +47,16 @@ fn two_files_of_one_name_stay_apart_and_a_failure_changes_nothing() {
         library.by_name("hera").unwrap_err().to_string(),
         "there is no clip named `hera`; the nearest is `hero`"
     );
+}
+
+#[test]
+fn files_are_bound_with_the_renames_of_its_loader() {
+    let folder = Folder::new();
+    let hero = anim_io::load(folder.arm("hero.bvh", NAMES, 1.0)).unwrap();
+    let wave = folder.arm("wave.bvh", ["Arm", "Elbow"], 1.0);
+    for (loader, warnings) in [(Loader::default(), 1), (Loader::default().rename("Elbow", "Forearm"), 0)] {
+        let mut library = ClipLibrary::with_loader(hero.clone(), loader);
+        library.load(&wave).unwrap();
+        assert_eq!(library.warnings().len(), warnings);
+    }
 }
