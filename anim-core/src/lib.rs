@@ -80,7 +80,7 @@ pub use pose::{MatrixCache, Pose, PoseEditor, PoseKind};
 #[doc(hidden)]
 pub use prefetch::prefetch;
 pub use ray::{Capsule, CapsuleHit, Capsules, MeshHit, PosedModel, Ray, RayError};
-pub use retarget::{Binder, BoundClip, JointMap, MapError, RetargetError, Retargeter, Rig, UnboundTrack};
+pub use retarget::{Binder, BoundClip, JointMap, JointMapError, RetargetError, Retargeter, Rig, UnboundTrack};
 pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};
 pub use skin::{Skin, SkinError};
 pub use time::{IntoTicks, Ticks, TimeError};

@@ -15,14 +15,14 @@ pub struct LoadError(Box<Details>);
 struct Details {
     file: Option<PathBuf>,
     place: String,
-    cause: Cause,
+    cause: LoadCause,
 }
 
 /// What is wrong, apart from where.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
-pub enum Cause {
+pub enum LoadCause {
     /// The model's own file, or one that it links to, cannot be read.
     #[error("cannot read {}: {error}", .link.as_ref().map_or("the file".into(), |link| format!("`{link}`")))]
     Unreadable { link: Option<String>, error: io::Error },
@@ -74,7 +74,7 @@ impl LoadError {
     }
 
     /// What is wrong there.
-    pub fn cause(&self) -> &Cause {
+    pub fn cause(&self) -> &LoadCause {
         &self.0.cause
     }
 
@@ -90,8 +90,8 @@ impl LoadError {
     }
 }
 
-impl From<Cause> for LoadError {
-    fn from(cause: Cause) -> Self {
+impl From<LoadCause> for LoadError {
+    fn from(cause: LoadCause) -> Self {
         Self(Box::new(Details { file: None, place: String::new(), cause }))
     }
 }
@@ -123,15 +123,15 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 pub(crate) fn invalid(cause: impl Display) -> LoadError {
-    Cause::Invalid(cause.to_string()).into()
+    LoadCause::Invalid(cause.to_string()).into()
 }
 
 pub(crate) fn unsupported(cause: impl Display) -> LoadError {
-    Cause::Unsupported(cause.to_string()).into()
+    LoadCause::Unsupported(cause.to_string()).into()
 }
 
 pub(crate) fn check_limit(kind: &'static str, count: u64, limit: u64) -> Result<()> {
-    if count > limit { Err(Cause::TooLarge { kind, count, limit }.into()) } else { Ok(()) }
+    if count > limit { Err(LoadCause::TooLarge { kind, count, limit }.into()) } else { Ok(()) }
 }
 
 /// Builds an error's place from the inside out, as it travels up.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use crate::budget::Budget;
 use crate::error::{Result, check_limit};
-use crate::{Cause, LoadError, Loader};
+use crate::{LoadCause, LoadError, Loader};
 
 /// Where the files that a model links to, such as a glTF's buffers and images, may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl<'a> LinkedFiles<'a> {
     }
 
     fn resolve(&self, link: &str) -> Result<PathBuf> {
-        let folder = self.folder.ok_or_else(|| Cause::NoFolder { link: link.into() })?;
+        let folder = self.folder.ok_or_else(|| LoadCause::NoFolder { link: link.into() })?;
         // The folder of a bare file name is the empty path, which cannot be resolved.
         let folder = Path::new(".").join(folder);
         let relative = PathBuf::from(link.replace('\\', "/"));
@@ -84,7 +84,7 @@ impl<'a> LinkedFiles<'a> {
                 return Ok(path);
             }
         }
-        Err(Cause::OutsideFolder { link: link.into() }.into())
+        Err(LoadCause::OutsideFolder { link: link.into() }.into())
     }
 }
 
@@ -124,5 +124,5 @@ pub(crate) fn read(path: &Path, link: Option<&str>) -> Result<Vec<u8>> {
 }
 
 fn unreadable(link: Option<&str>, error: io::Error) -> LoadError {
-    Cause::Unreadable { link: link.map(Into::into), error }.into()
+    LoadCause::Unreadable { link: link.map(Into::into), error }.into()
 }

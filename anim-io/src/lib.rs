@@ -54,7 +54,7 @@ mod scanner;
 mod sharing;
 mod text;
 
-pub use error::{Cause, LoadError};
+pub use error::{LoadCause, LoadError};
 pub use files::PathPolicy;
 pub use loader::{Loader, load, load_bytes};
 pub use output::OutputFile;

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::content::{self, Content};
 use crate::files::{self, LinkedFiles};
 use crate::sharing::Sharing;
-use crate::{Cause, LoadError, PathPolicy};
+use crate::{LoadCause, LoadError, PathPolicy};
 
 /// Reads a file and bakes its clips, with a default [`Loader`].
 pub fn load(path: impl AsRef<Path>) -> Result<Model, LoadError> {
@@ -83,7 +83,7 @@ impl Loader {
         Self { folder: Some(folder.into()), ..self }
     }
 
-    /// Gives the content of a linked file, for an engine that reads its own. [`Cause::NoFolder`] names each `link` that a
+    /// Gives the content of a linked file, for an engine that reads its own. [`LoadCause::NoFolder`] names each `link` that a
     /// model cannot do without.
     #[must_use]
     pub fn supply(mut self, link: impl Into<String>, bytes: Vec<u8>) -> Self {
@@ -220,7 +220,7 @@ impl Loader {
     fn convert(&self, mut raw: RawModel) -> Result<RawModel, LoadError> {
         raw.coordinates = raw.coordinates.or(self.assumed);
         raw.warnings.extend(self.unconverted(raw.coordinates, &raw.warnings));
-        raw.converted(self.target).map_err(|error| Cause::Bake(error).into())
+        raw.converted(self.target).map_err(|error| LoadCause::Bake(error).into())
     }
 
     /// A warning for each conversion that a model in `own` coordinates cannot have, unless it is `given` already.
@@ -233,13 +233,13 @@ impl Loader {
     }
 
     fn bake(&self, content: Content) -> Result<Model, LoadError> {
-        let bake = |raw| Model::with_tolerance(raw, self.tolerance).map_err(|error| Cause::Bake(error).into());
+        let bake = |raw| Model::with_tolerance(raw, self.tolerance).map_err(|error| LoadCause::Bake(error).into());
         let model = self.sharing.onto_baked(self, content, bake)?;
         Ok(if self.keeps_meshes { model } else { model.without_meshes() })
     }
 
     fn trim(&self, content: Content) -> Result<RawModel, LoadError> {
         let raw = self.sharing.onto_tracks(self, content.into_tracks())?;
-        Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(Cause::Bake)? })
+        Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(LoadCause::Bake)? })
     }
 }

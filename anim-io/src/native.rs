@@ -4,7 +4,7 @@ use anim_core::Model;
 use anim_core::internal::{decode_model, encode_model};
 
 use crate::error::{Locate, Result, invalid};
-use crate::{Cause, Encoded, Loader, SaveCause};
+use crate::{Encoded, LoadCause, Loader, SaveCause};
 
 #[cfg(target_endian = "big")]
 compile_error!("`.anim` files are copied to and from memory, so the feature `native` needs a little-endian target");
@@ -24,7 +24,7 @@ pub(crate) fn recognizes(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
-    let damaged = |fault: String| Err(Cause::Damaged(fault).into());
+    let damaged = |fault: String| Err(LoadCause::Damaged(fault).into());
     let Some((header, body)) = bytes.split_first_chunk::<HEADER>() else {
         return damaged(format!("it has only {} bytes", bytes.len()));
     };
@@ -48,7 +48,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
             "" => Err(invalid(error.cause)),
             place => Err(invalid(&error.cause)).at(place),
         }),
-        _ => Err(Cause::Newer { version, known: VERSION }.into()),
+        _ => Err(LoadCause::Newer { version, known: VERSION }.into()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the fuzz targets of the file readers share.
 
 use anim_graph::{Kernels, Model, Pose, Ticks};
-use anim_io::{Cause, Format, LoadError, Loader, SaveCause};
+use anim_io::{LoadCause, Format, LoadError, Loader, SaveCause};
 
 /// Whatever `bytes` are, they are refused in one line, or give a model that can be posed; and whatever it is
 /// written as can be read again.
@@ -26,7 +26,7 @@ pub fn check_loaded(loaded: Result<Model, LoadError>) {
         match format.encode(&model).map(|file| Loader::default().read_bytes(&file.bytes)) {
             Ok(Ok(_)) | Err(SaveCause::Unsupported(_)) => {}
             Ok(Err(error)) => {
-                assert!(matches!(error.cause(), Cause::TooLarge { .. }), "written as {format:?}: {error}")
+                assert!(matches!(error.cause(), LoadCause::TooLarge { .. }), "written as {format:?}: {error}")
             }
             Err(cause) => panic!("writing {format:?}: {cause}"),
         }

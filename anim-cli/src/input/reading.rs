@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anim_graph::{Axes, Coordinates, Model, RawModel, Unit};
-use anim_io::{Cause, LoadError, Loader, PathPolicy};
+use anim_io::{LoadCause, LoadError, Loader, PathPolicy};
 use anyhow::{Result, anyhow};
 
 use crate::output::{note, warn};
@@ -127,6 +127,6 @@ impl Reading {
 }
 
 fn advise(error: LoadError) -> anyhow::Error {
-    let is_outside = matches!(error.cause(), Cause::OutsideFolder { .. });
+    let is_outside = matches!(error.cause(), LoadCause::OutsideFolder { .. });
     anyhow!("{error}{}", if is_outside { "; if you trust the file, pass --allow-outside-paths" } else { "" })
 }

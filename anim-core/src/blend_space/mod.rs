@@ -18,12 +18,12 @@ use triangles::Triangles;
 pub enum BlendSpaceError {
     #[error("a blend space needs at least one sample")]
     Empty,
-    #[error("a blend space can have at most {} samples", BlendSpace::MAX_SAMPLES)]
+    #[error("a blend space can have at most {} samples", BlendSpace::SAMPLE_LIMIT)]
     TooMany,
     #[error("sample {sample} of the blend space is at {point}, which is not finite")]
     NotFinite { sample: usize, point: Vec2 },
     #[error("samples {first} and {second} of the blend space are both at {point}")]
-    Duplicate { first: usize, second: usize, point: Vec2 },
+    Repeated { first: usize, second: usize, point: Vec2 },
 }
 
 /// Samples on a line or a plane, and the weight of each at any position.
@@ -42,7 +42,7 @@ pub struct BlendSpace {
 
 impl BlendSpace {
     /// The most samples that a blend space can have.
-    pub const MAX_SAMPLES: usize = 1024;
+    pub const SAMPLE_LIMIT: usize = 1024;
 
     /// A space with one axis, x. The points can come in any order.
     pub fn line(points: impl IntoIterator<Item = f32>) -> Result<Arc<Self>, BlendSpaceError> {
@@ -51,7 +51,7 @@ impl BlendSpace {
 
     /// A space with two axes.
     pub fn plane(points: impl IntoIterator<Item = Vec2>) -> Result<Arc<Self>, BlendSpaceError> {
-        Self::try_from(points.into_iter().take(Self::MAX_SAMPLES + 1).collect::<Vec<_>>()).map(Arc::new)
+        Self::try_from(points.into_iter().take(Self::SAMPLE_LIMIT + 1).collect::<Vec<_>>()).map(Arc::new)
     }
 
     /// Equal for spaces with the same points in the same order.
@@ -93,7 +93,7 @@ impl TryFrom<Vec<Vec2>> for BlendSpace {
         if points.is_empty() {
             return Err(BlendSpaceError::Empty);
         }
-        if points.len() > Self::MAX_SAMPLES {
+        if points.len() > Self::SAMPLE_LIMIT {
             return Err(BlendSpaceError::TooMany);
         }
         for (sample, &point) in points.iter().enumerate() {
@@ -101,7 +101,7 @@ impl TryFrom<Vec<Vec2>> for BlendSpace {
                 return Err(BlendSpaceError::NotFinite { sample, point });
             }
             if let Some(first) = points[..sample].iter().position(|&other| other == point) {
-                return Err(BlendSpaceError::Duplicate { first, second: sample, point });
+                return Err(BlendSpaceError::Repeated { first, second: sample, point });
             }
         }
         let triangles = Triangles::new(points.iter().map(|point| point.as_dvec2()).collect());

@@ -35,7 +35,7 @@ impl RetargetError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
-pub enum MapError {
+pub enum JointMapError {
     #[error("line {line}: expected `MOTION'S JOINT = MODEL'S JOINT`")]
     Syntax { line: usize },
     #[error("line {line}: in the {side}, {error}")]

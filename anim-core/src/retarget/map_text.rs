@@ -3,26 +3,26 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Joint, JointMap, MapError, Skeleton};
+use crate::{Joint, JointMap, JointMapError, Skeleton};
 
 impl JointMap {
     /// Reads lines of `MOTION'S JOINT = MODEL'S JOINT`.
     ///
     /// A joint is its name, or `@` and its [number](Skeleton::source). A line with an empty side pairs nothing, and
     /// `#` starts a comment.
-    pub fn parse(text: &str, motion: &Arc<Skeleton>, model: &Arc<Skeleton>) -> Result<Self, MapError> {
+    pub fn parse(text: &str, motion: &Arc<Skeleton>, model: &Arc<Skeleton>) -> Result<Self, JointMapError> {
         let mut map = Self::new(motion, model);
         for (line, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'))) {
             let text = text.split_once('#').map_or(text, |(pair, _)| pair).trim();
             if text.is_empty() {
                 continue;
             }
-            let (from, to) = text.split_once('=').ok_or(MapError::Syntax { line })?;
+            let (from, to) = text.split_once('=').ok_or(JointMapError::Syntax { line })?;
             let pair = (find(from.trim(), motion, "motion", line)?, find(to.trim(), model, "model", line)?);
             let (Some(from), Some(to)) = pair else { continue };
             if let Some(earlier) = map.driver(to).filter(|&earlier| earlier != from) {
                 let (joint, earlier) = (model.joint_name(to).into(), motion.joint_name(earlier).into());
-                return Err(MapError::Repeated { line, joint, earlier });
+                return Err(JointMapError::Repeated { line, joint, earlier });
             }
             map.insert(from, to);
         }
@@ -30,11 +30,13 @@ impl JointMap {
     }
 }
 
-fn find(text: &str, skeleton: &Skeleton, side: &'static str, line: usize) -> Result<Option<Joint>, MapError> {
+fn find(text: &str, skeleton: &Skeleton, side: &'static str, line: usize) -> Result<Option<Joint>, JointMapError> {
     match text.strip_prefix('@').and_then(|number| number.parse().ok()) {
         _ if text.is_empty() => Ok(None),
-        Some(number) => skeleton.joint_from_source(number).map(Some).ok_or(MapError::Number { line, side, number }),
-        None => skeleton.joint(text).map(Some).map_err(|error| MapError::Name { line, side, error }),
+        Some(number) => {
+            skeleton.joint_from_source(number).map(Some).ok_or(JointMapError::Number { line, side, number })
+        }
+        None => skeleton.joint(text).map(Some).map_err(|error| JointMapError::Name { line, side, error }),
     }
 }
 

@@ -19,7 +19,7 @@ mod seam;
 mod stride;
 
 pub use bind::{Binder, BoundClip, UnboundTrack};
-pub use error::{MapError, RetargetError};
+pub use error::{JointMapError, RetargetError};
 pub use map::JointMap;
 pub use retargeter::Retargeter;
 pub use rig::Rig;

@@ -117,6 +117,6 @@ fn bad_samples_are_named() {
     assert_eq!(message(&[]), "a blend space needs at least one sample");
     assert_eq!(message(&[0.0, 2.0, 1.0, 2.0]), "samples 1 and 3 of the blend space are both at [2, 0]");
     assert_eq!(message(&[0.0, f32::NAN]), "sample 1 of the blend space is at [NaN, 0], which is not finite");
-    assert!(matches!(BlendSpace::line([0.0, -0.0]), Err(BlendSpaceError::Duplicate { .. })));
+    assert!(matches!(BlendSpace::line([0.0, -0.0]), Err(BlendSpaceError::Repeated { .. })));
     assert_eq!(BlendSpace::line((0..).map(|x| x as f32)), Err(BlendSpaceError::TooMany));
 }

@@ -146,7 +146,7 @@ impl Builder<'_> {
         let inputs = self.inputs(site.scope, samples.iter().map(|sample| sample.node))?;
         let points = samples.iter().zip(&inputs).map(|(sample, &input)| self.point(sample, input));
         let space = BlendSpace::plane(points.collect::<Result<Vec<_>>>()?).map_err(|error| match error {
-            BlendSpaceError::Duplicate { first, second, .. } => {
+            BlendSpaceError::Repeated { first, second, .. } => {
                 let later = &samples[first.max(second)];
                 let advice = "; one with no `at` is at its clip's speed, which `measure: true` finds";
                 let place = later.at.map_or(later.node, |at| at.cast());

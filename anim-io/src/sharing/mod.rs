@@ -15,7 +15,7 @@ use pending::Pending;
 
 use crate::content::Content;
 use crate::error::{Result, invalid};
-use crate::{Cause, LoadError, Loader, files, text};
+use crate::{LoadCause, LoadError, Loader, files, text};
 
 /// Reads a joint map, as [`JointMap::parse`] describes it, from a text file.
 pub fn load_joint_map(path: impl AsRef<Path>, motion: &Arc<Skeleton>, model: &Arc<Skeleton>) -> Result<JointMap> {
@@ -65,7 +65,7 @@ impl Sharing {
             Content::Tracks(raw) if !self.changes_clips() => return bake(raw),
             Content::Baked(model) if !self.changes_clips() => return Ok(model),
             Content::Tracks(mut raw) => {
-                raw.check().map_err(Cause::Bake)?;
+                raw.check().map_err(LoadCause::Bake)?;
                 let own = raw.clips.drain(..).map(Pending::Tracks).collect();
                 (bake(raw)?, own)
             }
@@ -78,7 +78,7 @@ impl Sharing {
         let clips = self.gather(loader, Host::from(&model), own, &mut warnings)?;
         let clips = clips.into_iter().map(|clip| clip.bake(model.tolerance())).collect::<Result<Vec<_>>>()?;
         warnings_mut(&mut model).extend(warnings);
-        Ok(model.with_clips(clips).map_err(Cause::Bake)?)
+        Ok(model.with_clips(clips).map_err(LoadCause::Bake)?)
     }
 
     /// The model with all its clips, as tracks.
@@ -153,13 +153,17 @@ impl Sharing {
     }
 
     fn bind_tracks(&self, motion: &RawModel, host: Host<'_>) -> Result<(Vec<Pending>, Vec<String>)> {
-        let binder = Binder::renaming(motion, host.rig, &self.renames).map_err(Cause::Bind)?;
-        let bound =
-            motion.clips.iter().map(|clip| binder.bind(clip)).collect::<Result<Vec<_>, _>>().map_err(Cause::Bind)?;
+        let binder = Binder::renaming(motion, host.rig, &self.renames).map_err(LoadCause::Bind)?;
+        let bound = motion
+            .clips
+            .iter()
+            .map(|clip| binder.bind(clip))
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(LoadCause::Bind)?;
         let tracks = motion.clips.iter().map(|clip| clip.channels.len()).sum::<usize>();
         let unbound: Vec<_> = bound.iter().flat_map(|bound| &bound.unbound).collect();
         if let Some(first) = unbound.first().filter(|_| unbound.len() == tracks) {
-            return Err(Cause::NothingBinds { example: first.name.clone() }.into());
+            return Err(LoadCause::NothingBinds { example: first.name.clone() }.into());
         }
         let mut warnings = motion.warnings.clone();
         if binder.retargets() {
@@ -176,7 +180,7 @@ impl Sharing {
         clip.into_tracks()
             .with_closed_seam(host.rig)
             .map(Pending::Tracks)
-            .map_err(|error| LoadError::from(Cause::Bind(error)))
+            .map_err(|error| LoadError::from(LoadCause::Bind(error)))
     }
 }
 

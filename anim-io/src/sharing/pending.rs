@@ -3,7 +3,7 @@ use std::sync::Arc;
 use anim_core::{Clip, ClipError, ClipSettings, RawClip, Tolerance};
 
 use crate::error::Result;
-use crate::{Cause, LoadError};
+use crate::{LoadCause, LoadError};
 
 /// A clip on its way into a model. One that came baked stays so, unless its tracks must change.
 pub(super) enum Pending {
@@ -52,5 +52,5 @@ impl Pending {
 }
 
 fn refused(error: ClipError) -> LoadError {
-    Cause::Bake(error.into()).into()
+    LoadCause::Bake(error.into()).into()
 }

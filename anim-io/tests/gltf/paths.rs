@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anim_core::Model;
-use anim_io::{Cause, LoadError, Loader, PathPolicy};
+use anim_io::{LoadCause, LoadError, Loader, PathPolicy};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -35,7 +35,7 @@ impl Site {
     #[track_caller]
     fn assert_needs_permission(&self, uri: &str) {
         let error = self.load(uri, PathPolicy::default()).unwrap_err();
-        assert!(matches!(error.cause(), Cause::OutsideFolder { .. }), "{uri}: {error}");
+        assert!(matches!(error.cause(), LoadCause::OutsideFolder { .. }), "{uri}: {error}");
         assert!(
             error.to_string().contains("buffers[0].uri: `") && error.to_string().contains("outside the model's folder")
         );
@@ -74,7 +74,7 @@ fn a_path_leaves_the_folder_only_with_permission() {
     }
     site.assert_needs_permission(site.path("outside.bin").to_str().unwrap());
     let missing = site.load("../missing.bin", PathPolicy::default()).unwrap_err();
-    assert!(matches!(missing.cause(), Cause::OutsideFolder { .. }), "{missing}");
+    assert!(matches!(missing.cause(), LoadCause::OutsideFolder { .. }), "{missing}");
 }
 
 #[cfg(unix)]
@@ -151,7 +151,7 @@ fn bytes_need_a_folder_for_a_separate_buffer() {
 fn an_engine_can_supply_the_buffer_that_the_error_names() {
     let text = Gltf::character().text_with_uri("sub/a%20b.bin");
     let error = anim_io::load_bytes(text.as_bytes()).unwrap_err();
-    assert!(matches!(error.cause(), Cause::NoFolder { link } if link == "sub/a b.bin"), "{error}");
+    assert!(matches!(error.cause(), LoadCause::NoFolder { link } if link == "sub/a b.bin"), "{error}");
     let loader = Loader::default().supply("sub/a b.bin", Gltf::character().buffer);
     assert_is_the_character(loader.load_bytes(text.as_bytes()));
 }
@@ -180,5 +180,5 @@ fn a_file_named_by_many_buffers_raises_the_limit_once() {
     let error = Loader::default().folder(site.path("")).read_bytes(text.as_bytes()).unwrap_err();
     let bytes = (text.len() + Gltf::character().buffer.len()) as u64;
     let expected = Loader::DECODE_LIMIT + Loader::DECODE_LIMIT_PER_BYTE * bytes;
-    assert!(matches!(error.cause(), Cause::TooLarge { limit, .. } if *limit == expected), "{error}");
+    assert!(matches!(error.cause(), LoadCause::TooLarge { limit, .. } if *limit == expected), "{error}");
 }

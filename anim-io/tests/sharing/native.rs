@@ -6,7 +6,7 @@ use anim_core::{
     Kernels, Marker, Material, Mesh, Model, MorphDelta, MorphTarget, Part, Playback, RawClip, RawCurve, RawJoint,
     RawMesh, RawModel, Sides, SimdLevel, Skeleton, Skin, Texture, Ticks, Track, Transform, Unit, Wrap, mannequin,
 };
-use anim_io::{Cause, LoadError, Loader};
+use anim_io::{LoadCause, LoadError, Loader};
 use glam::{Affine2, Quat, Vec2, Vec3, Vec4, vec3};
 
 use crate::survival::survive;
@@ -147,7 +147,7 @@ fn a_baked_file_that_cannot_be_converted_keeps_its_clips_and_warns_once() {
 
 #[test]
 fn any_changed_missing_or_added_byte_is_called_damage() {
-    let is_damaged = |bytes: &[u8]| matches!(anim_io::load_bytes(bytes).unwrap_err().cause(), Cause::Damaged(_));
+    let is_damaged = |bytes: &[u8]| matches!(anim_io::load_bytes(bytes).unwrap_err().cause(), LoadCause::Damaged(_));
     for at in 0..VERSION_1.len() {
         let mut bytes = VERSION_1.to_vec();
         bytes[at] ^= 0x10;
@@ -162,7 +162,7 @@ fn a_newer_file_says_so() {
     bytes[12] = 200;
     let error = anim_io::load_bytes(&with_mended_checksum(bytes)).unwrap_err();
     assert!(
-        matches!(error.cause(), Cause::Newer { version: 200, .. }) && error.to_string().contains("newer"),
+        matches!(error.cause(), LoadCause::Newer { version: 200, .. }) && error.to_string().contains("newer"),
         "{error}"
     );
 }

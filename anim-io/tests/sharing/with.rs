@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use anim_core::{ClipSettings, Model, mannequin};
-use anim_io::{Cause, Loader};
+use anim_io::{LoadCause, Loader};
 use glam::vec3;
 
 use crate::{Folder, encode, names, position};
@@ -32,7 +32,7 @@ fn what_does_not_bind_is_reported_or_renamed_and_a_file_of_strangers_is_refused(
 
     let stranger = folder.arm("tail.bvh", ["Tail", "Tip"], 1.0);
     let error = Loader::default().with(&stranger).load(&hero).unwrap_err();
-    assert!(matches!(error.cause(), Cause::NothingBinds { .. }) && error.file() == Some(&stranger), "{error}");
+    assert!(matches!(error.cause(), LoadCause::NothingBinds { .. }) && error.file() == Some(&stranger), "{error}");
 }
 
 #[test]

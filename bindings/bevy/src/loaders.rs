@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anim_io::{Cause, Loader};
+use anim_io::{LoadCause, Loader};
 use bevy_asset::io::Reader;
 use bevy_asset::{AssetEvent, AssetLoader, AssetPath, AssetServer, LoadContext};
 use bevy_ecs::prelude::*;
@@ -26,7 +26,7 @@ impl AssetLoader for ModelLoader {
                 Ok(model) => break model,
                 Err(error) => error,
             };
-            let Cause::NoFolder { link } = error.cause() else { return Err(error.into()) };
+            let LoadCause::NoFolder { link } = error.cause() else { return Err(error.into()) };
             let path = context.path().resolve_embed(&AssetPath::from_path_buf(PathBuf::from(link.replace('\\', "/"))));
             if path.is_unapproved() {
                 return Err(format!("`{link}` is outside the asset source").into());
