@@ -77,8 +77,6 @@ pub use motion::{Motion, RootAxes};
 pub use name::{NameError, find_name};
 pub use part::Part;
 pub use pose::{MatrixCache, Pose, PoseEditor, PoseKind};
-#[doc(hidden)]
-pub use prefetch::prefetch;
 pub use ray::{Capsule, CapsuleHit, Capsules, MeshHit, PosedModel, Ray, RayError};
 pub use retarget::{Binder, BoundClip, JointMap, JointMapError, RetargetError, Retargeter, Rig, UnboundTrack};
 pub use skeleton::{Curve, Joint, RawCurve, RawJoint, Skeleton, SkeletonError};

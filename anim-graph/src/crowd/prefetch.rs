@@ -29,7 +29,7 @@ impl Footprint {
 /// Asks for the memory of a seat, which says where its character's graph is.
 #[inline(always)]
 pub(super) fn prefetch_seat(members: &[Option<Character>], index: usize) {
-    anim_core::prefetch(members.as_ptr().wrapping_add(index).addr(), size_of::<Character>());
+    anim_core::internal::prefetch(members.as_ptr().wrapping_add(index).addr(), size_of::<Character>());
 }
 
 /// Asks for the memory of a character's graph, which is an allocation of its own.
@@ -37,6 +37,6 @@ pub(super) fn prefetch_seat(members: &[Option<Character>], index: usize) {
 pub(super) fn prefetch(members: &[Option<Character>], index: usize) {
     if let Some(Some(character)) = members.get(index) {
         let Footprint(place) = character.footprint;
-        anim_core::prefetch(place, place % Footprint::LINE * Footprint::UNIT);
+        anim_core::internal::prefetch(place, place % Footprint::LINE * Footprint::UNIT);
     }
 }

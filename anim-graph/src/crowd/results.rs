@@ -140,7 +140,7 @@ impl Evaluate<'_> {
             let graphs = indices[..count].iter().filter_map(|&index| members[index].as_deref());
             evaluator.write_bundle(graphs, None, palettes, &mut starts[..count], |place, out| {
                 prefetch(members, next + place);
-                anim_core::prefetch(out.as_ptr().addr(), self.prefetch_bytes);
+                anim_core::internal::prefetch(out.as_ptr().addr(), self.prefetch_bytes);
             });
             if curve_len > 0 {
                 for (place, index) in indices[..count].iter().enumerate() {

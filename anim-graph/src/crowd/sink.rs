@@ -199,11 +199,11 @@ impl<'a> Source<'a> {
                 // In two halves, since the processor stalls when it is asked for too many lines at once.
                 let Range { start, end } = sink.addresses(bundle[place] as usize);
                 let half = (end - start) / 2;
-                anim_core::prefetch(start, half);
+                anim_core::internal::prefetch(start, half);
                 if let Some(&position) = waiting.get(place) {
                     send(sink, position, place, palettes, curves);
                 }
-                anim_core::prefetch(start + half, half);
+                anim_core::internal::prefetch(start + half, half);
             });
             for (place, curves) in curves.chunks_mut(curve_len.max(1)).take(bundle.len()).enumerate() {
                 evaluator.write_bundle_curves(place, bundle.len(), &mut curves[..curve_len]);
