@@ -13,7 +13,7 @@ fn slide(meter: &GaitMeter, clips: &[Arc<Clip>; 2], weight: f32) -> f32 {
     meter.slide((0..2 * STEPS).map(|step| {
         let phase = (f64::from(step) + 0.5) / f64::from(STEPS);
         let [(mut pose, first), (layer, second)] = clips.each_ref().map(|clip| {
-            let (gait, mut pose) = (Cycle::by_footfalls(&clip).unwrap(), Pose::default());
+            let (gait, mut pose) = (Cycle::by_footfalls(clip).unwrap(), Pose::default());
             kernels.sample(clip, gait.time_at(phase), &mut pose);
             let seconds = gait.stretch_at(phase).1 / Ticks::SECOND.count() as f64 / f64::from(STEPS);
             (pose, clip.settings().ground_velocity * seconds as f32)

@@ -1,7 +1,7 @@
 //! `.anim` files whose header is mended, so that the changes reach the body. Seed it with real ones.
 #![no_main]
 
-use anim_graph::internal::{Sweep};
+use anim_graph::internal::Sweep;
 use anim_graph::{Kernels, Pose, SimdLevel};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

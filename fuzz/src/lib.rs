@@ -1,7 +1,7 @@
 //! What the fuzz targets of the file readers share.
 
 use anim_graph::{Kernels, Model, Pose, Ticks};
-use anim_io::{LoadCause, Format, LoadError, Loader, SaveCause};
+use anim_io::{Format, LoadCause, LoadError, Loader, SaveCause};
 
 /// Whatever `bytes` are, they are refused in one line, or give a model that can be posed; and whatever it is
 /// written as can be read again.
