@@ -84,14 +84,15 @@ impl ClipBuilder {
         &mut self.clip.settings
     }
 
-    /// Takes keys at `time`.
+    /// Takes keys at `time`, which cannot be before the clip starts at 0.
     pub fn at(&mut self, time: impl IntoTicks) -> Result<Keyframe<'_>, EditError> {
-        Ok(Keyframe { time: time.into_ticks()?, builder: self })
+        let time = time.into_ticks()?;
+        if time < Ticks::ZERO { Err(EditError::BeforeStart { time }) } else { Ok(Keyframe { time, builder: self }) }
     }
 
     /// Takes keys at `frame`, counted from 0.
-    pub fn at_frame(&mut self, frame: i32) -> Keyframe<'_> {
-        Keyframe { time: Ticks::frames(frame, self.frame_rate), builder: self }
+    pub fn at_frame(&mut self, frame: u32) -> Keyframe<'_> {
+        Keyframe { time: Ticks::frames(frame.try_into().unwrap_or(i32::MAX), self.frame_rate), builder: self }
     }
 
     /// Takes keys at the first frame after every key so far.
@@ -100,7 +101,7 @@ impl ClipBuilder {
         let after = |time: Ticks| {
             (i128::from(time.count() + 1) * i128::from(self.frame_rate)).div_euclid(Ticks::SECOND.count().into()) + 1
         };
-        self.at_frame(self.last_key.map_or(0, after).clamp(0, i32::MAX.into()) as i32)
+        self.at_frame(self.last_key.map_or(0, after).try_into().unwrap_or(u32::MAX))
     }
 
     /// The clip as tracks.

@@ -21,6 +21,8 @@ pub enum EditError {
     Missing { kind: &'static str, index: usize, count: usize },
     #[error("{target} has a key at {last} already, so it cannot take an earlier one at {time}")]
     OutOfOrder { target: String, time: Ticks, last: Ticks },
+    #[error("a clip starts at 0 s, so it cannot take keys at {time}")]
+    BeforeStart { time: Ticks },
     #[error("the key of {target} at {time} is not finite, or is a rotation of zero length")]
     BadKey { target: String, time: Ticks },
     #[error("a frame rate cannot be zero")]

@@ -168,6 +168,7 @@ fn bad_keys_are_refused_and_change_nothing() -> Result<(), EditError> {
     assert_says(clip.at(2.0)?.scale(nth(&other, 2), Vec3::ONE), "there is no joint 2: there are 2");
     assert_says(clip.at(2.0)?.pose(other.rest()), "the pose is of another skeleton");
     assert_says(clip.at(f32::NAN), "NaN s is not a usable time");
+    assert_says(clip.at(-0.5), "a clip starts at 0 s, so it cannot take keys at -0.5 s");
     assert_says(clip.set_frame_rate(0), "a frame rate cannot be zero");
     assert_says(clip.bake(&Tolerance::for_skeleton(&other)), "clip `nod` is for another skeleton");
     assert_eq!(clip.build()?, before);
