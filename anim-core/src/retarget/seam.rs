@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::keys::{Frames, check_fits, starts_with_calibration};
 use super::posture::Posture;
@@ -15,8 +15,8 @@ const TRAVELLING: f64 = 0.1;
 impl RawClip {
     /// The clip changed so that it ends as it starts, for a capture that should loop. `rig` is what it is for.
     ///
-    /// Each track's gap is spread evenly over the clip. A body that travels keeps its travel along the ground, and a
-    /// [root motion](crate::ClipSettings::root_motion) joint keeps its change of heading too. A first frame that is
+    /// Each track's gap is spread evenly over the clip. A body that travels as a whole keeps that travel along the ground,
+    /// and a [root motion](crate::ClipSettings::root_motion) joint keeps its change of heading too. A first frame that is
     /// only a calibration pose is replaced by the second. Stepped tracks are left alone, and so is what comes before
     /// the [loop's start](crate::ClipSettings::loop_start), which is then the pose to end with.
     pub fn with_closed_seam<'a>(&self, rig: impl Into<Rig<'a>>) -> Result<Self, RetargetError> {
@@ -46,9 +46,10 @@ struct Seam<'a> {
     /// The time whose pose a lap starts with.
     start: Ticks,
     first: Posture<'a>,
-    size: f64,
-    up: glam::DVec3,
+    up: DVec3,
     root: Option<Joint>,
+    /// For each joint, the part of its gap that is the body's travel, in model space.
+    travels: Vec<DVec3>,
 }
 
 impl<'a> Seam<'a> {
@@ -63,9 +64,38 @@ impl<'a> Seam<'a> {
         first.sample(clip, start);
         let bounds = Bounds::around(first.places.iter().map(|place| place.matrix.translation.as_vec3()));
         // A capture that does not say which way is up is taken to be standing.
-        let standing = if bounds.half_extents().z > bounds.half_extents().y { glam::DVec3::Z } else { glam::DVec3::Y };
+        let standing = if bounds.half_extents().z > bounds.half_extents().y { DVec3::Z } else { DVec3::Y };
         let up = rig.axes.map_or(standing, |axes| axes.y_axis);
-        Self { times, lap, start, first, size: bounds.diagonal().into(), up, root: clip.settings.root_motion }
+        let seam = Self { times, lap, start, first, up, root: clip.settings.root_motion, travels: Vec::new() };
+        Self { travels: seam.travels(clip, rig, bounds.diagonal().into()), ..seam }
+    }
+
+    /// Gives the body's travel to the joints that carry it: usually the hips, and any feet that hang from the root.
+    fn travels(&self, clip: &RawClip, rig: Rig<'_>, size: f64) -> Vec<DVec3> {
+        let skeleton = rig.skeleton;
+        let mut gaps = vec![DVec3::ZERO; skeleton.joints().len()];
+        for channel in &clip.channels {
+            let Channel::Translation(joint, track) = channel else { continue };
+            let [first, last] = self.ends(track);
+            let gap = self.first.parent(*joint).matrix.matrix3 * (first - last).as_dvec3();
+            gaps[joint.index()] = gap.reject_from_normalized(self.up);
+        }
+        let above = |sums: &[DVec3], joint| skeleton.parent(joint).map_or(DVec3::ZERO, |parent| sums[parent.index()]);
+        let mut shifts = Vec::with_capacity(gaps.len());
+        skeleton.joints().for_each(|joint| shifts.push(above(&shifts, joint) + gaps[joint.index()]));
+        let travel = match self.root {
+            Some(root) => shifts[root.index()],
+            None => usual_shift(rig, &shifts).filter(|shift| shift.length() > TRAVELLING * size).unwrap_or_default(),
+        };
+
+        let (mut travels, mut kept) = (Vec::with_capacity(gaps.len()), Vec::with_capacity(gaps.len()));
+        for (joint, gap) in skeleton.joints().zip(gaps) {
+            let left = travel - above(&kept, joint);
+            let own = if self.root == Some(joint) || gap.distance(left) < gap.length() { left } else { DVec3::ZERO };
+            travels.push(own);
+            kept.push(above(&kept, joint) + own);
+        }
+        travels
     }
 
     fn close(&self, channel: &Channel) -> Result<Channel, TrackError> {
@@ -124,11 +154,19 @@ impl<'a> Seam<'a> {
         twist(up, ahead, last.after(first.conjugate()).as_dquat() * ahead).as_quat().after(first)
     }
 
-    /// Of a joint that travels, only the part of `gap` that is up or down.
     fn without_travel(&self, joint: Joint, gap: Vec3) -> Vec3 {
-        let parent = self.first.parent(joint).matrix.matrix3;
-        let travel = (parent * gap.as_dvec3()).reject_from_normalized(self.up);
-        let travels = self.root == Some(joint) || travel.length() > TRAVELLING * self.size;
-        Some(gap - (parent.inverse() * travel).as_vec3()).filter(|gap| travels && gap.is_finite()).unwrap_or(gap)
+        let travel = self.first.parent(joint).matrix.matrix3.inverse() * self.travels[joint.index()];
+        Some(gap - travel.as_vec3()).filter(|gap| gap.is_finite()).unwrap_or(gap)
     }
+}
+
+/// The median of the `shifts` of the body's joints, which are those of its largest skin if it has one.
+fn usual_shift(rig: Rig<'_>, shifts: &[DVec3]) -> Option<DVec3> {
+    let skins = rig.skins.iter().filter(|skin| skin.skeleton().id() == rig.skeleton.id());
+    let mut shifts = match skins.map(|skin| skin.joints()).max_by_key(|joints| joints.len()) {
+        Some(joints) => joints.iter().map(|joint| shifts[joint.index()]).collect(),
+        None => shifts.to_vec(),
+    };
+    shifts.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    shifts.get(shifts.len() / 2).copied()
 }

@@ -83,10 +83,9 @@ impl Retargeter<'_> {
         let offset =
             stride.step(pivots, mismatches, to.level(hip - self.carry(motion.position(driver.hip))), to.leg_length);
 
-        let clearance = (from_sole.lowest(motion, from.up) - from.ground) * self.ratio;
-        // A capture's feet go through the floor by mistake. An animator's may be swimming.
-        let clearance = if from.is_calibrated { clearance.max(0.0) } else { clearance };
-        let height = to.ground + clearance + (ankle.dot(up) - to_sole.lowest(pose, up));
+        let depth = ankle.dot(up) - to_sole.lowest(pose, up);
+        let clearance = self.clearance(index, motion, depth - to_sole.ankle_height(pose, leg.ankle));
+        let height = to.ground + clearance + depth;
         let ankle = to.level(followed) + offset + up * height;
 
         let knee = pose.position(leg.knee);
@@ -98,6 +97,20 @@ impl Retargeter<'_> {
         // Lowering a body that is lying down would only bury it.
         let standing = (rise / (0.3 * reach) - 1.0).clamp(0.0, 1.0);
         Goal { ankle, crouch: shortfall * contact * standing }
+    }
+
+    /// How far above the ground a sole should be, whose tilt takes it `droop` farther below its ankle than when flat.
+    fn clearance(&self, index: usize, motion: &Posture<'_>, droop: f64) -> f64 {
+        let (from, sole, ankle) = (&self.from, &self.from.soles[index], self.legs[index].0.ankle);
+        let clearance = (sole.lowest(motion, from.up) - from.ground) * self.ratio;
+        // A capture's feet go through the floor by mistake. An animator's may be swimming.
+        let clearance = if from.is_calibrated { clearance.max(0.0) } else { clearance };
+        if sole.has_tip {
+            return clearance;
+        }
+        // The actor's foot went on past its last joint, so only the ankle tells how high it was.
+        let lift = motion.position(ankle).dot(from.up) - from.ground - sole.ankle_height(motion, ankle);
+        (lift * self.ratio - droop).max(0.0).min(clearance)
     }
 
     /// Bends a leg to put its ankle at `goal`, and leaves its foot turned as it is.

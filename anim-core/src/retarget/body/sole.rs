@@ -29,6 +29,8 @@ pub(crate) struct Sole {
     pub(crate) pivots: [Point; 2],
     /// The points that can be its lowest.
     hull: Vec<Point>,
+    /// Whether it is known how far the foot reaches: from a mesh, or from a joint beyond the toes' own.
+    pub(crate) has_tip: bool,
     /// Where the leg ends. It is the ankle, unless the foot hangs from something else and has been moved away.
     pub(crate) leg_end: Point,
 }
@@ -44,6 +46,7 @@ impl Sole {
         Self {
             pivots: [leg.ankle, ball].map(|joint| Point::new(posture, leg.ankle, under(joint))),
             hull: hull.map_or_else(shadow, <[_]>::to_vec),
+            has_tip: hull.is_some() || posture.skeleton.children(ball).len() > 0,
             leg_end: Point::new(posture, leg.knee, posture.position(leg.ankle)),
         }
     }
@@ -51,6 +54,11 @@ impl Sole {
     /// The height of its lowest point.
     pub(crate) fn lowest(&self, posture: &Posture<'_>, up: DVec3) -> f64 {
         self.hull.iter().map(|point| point.at(posture).dot(up)).fold(f64::MAX, f64::min)
+    }
+
+    /// How far above the ground its `ankle` is when it is flat.
+    pub(crate) fn ankle_height(&self, posture: &Posture<'_>, ankle: Joint) -> f64 {
+        self.pivots[0].at(posture).distance(posture.position(ankle))
     }
 
     /// The outermost vertices that each joint of each foot carries, if every foot carries some.

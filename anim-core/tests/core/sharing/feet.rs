@@ -3,7 +3,7 @@ use anim_core::{Channel, JointMap, RawModel, Retargeter};
 
 use super::retargeting::without_curves;
 use super::{Placed, Player, frames, mannequin_joints, renamed, retargeted, rig, walker, with_random_axes};
-use crate::fixtures::{assert_near, linear};
+use crate::fixtures::{assert_near, linear, raw_clip};
 
 /// The walker as bare joints, so that its soles are as the models' are.
 fn motion() -> RawModel {
@@ -122,5 +122,32 @@ fn a_mesh_stays_above_the_ground() {
         let pose = crate::fixtures::sample(&player.0, crate::fixtures::seconds(time));
         let lowest = model.posed_parts(&pose).flatten().map(|vertex| vertex.position.y).fold(f32::MAX, f32::min);
         assert!(lowest.abs() < 5e-3, "the lowest vertex is at {lowest} m at {time} s");
+    }
+}
+
+#[test]
+fn a_motion_whose_feet_stop_short_does_not_lift_the_models() {
+    let (model, mesh, full) = (walker(), anim_core::mannequin(), motion());
+    let original = Player::new(&model, &model.clips[0]);
+    for missing in ["nothing", "toe"] {
+        let mut joints = mannequin_joints();
+        joints.retain(|joint| !joint.0.starts_with(missing));
+        let mut capture = rig(&joints);
+        let same = |joint| capture.skeleton.joint(full.skeleton.joint_name(joint)).ok();
+        let channels = full.clips[0].channels.iter().cloned().filter_map(|channel| match channel {
+            Channel::Rotation(joint, track) => Some(Channel::Rotation(same(joint)?, track)),
+            Channel::Translation(joint, track) => Some(Channel::Translation(same(joint)?, track)),
+            _ => None,
+        });
+        capture.clips.push(raw_clip(channels.collect::<Vec<_>>()));
+        let player = Player::new(&model, &retargeted(&capture, &model));
+        for time in frames() {
+            let lift = player.at("foot.L", time).y - original.at("foot.L", time).y;
+            let pose = crate::fixtures::sample(&player.0, crate::fixtures::seconds(time));
+            let left = mesh.posed_parts(&pose).flatten().map(|vertex| vertex.position).filter(|point| point.x > 0.0);
+            // Toes that nothing bends have to stand on their tips.
+            let is_on_tiptoe = missing == "toe" && left.map(|point| point.y).fold(f32::MAX, f32::min) < 5e-3;
+            assert!(lift < 5e-3 || is_on_tiptoe, "with {missing} missing, the ankle is {lift} m high at {time} s");
+        }
     }
 }

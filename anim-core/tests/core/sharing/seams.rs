@@ -1,7 +1,7 @@
 use anim_core::glam::{Quat, Vec3, vec3};
 use anim_core::{Channel, RawModel};
 
-use super::{Player, limb, rig};
+use super::{Player, limb, mannequin_joints, rig};
 use crate::fixtures::{assert_near, linear, raw_clip, seconds, turn};
 
 /// A figure 1 high whose hips end `gap` from where they start, and whose `angles` about `axis` are a frame apart.
@@ -53,5 +53,24 @@ fn a_clip_that_loops_from_later_on_ends_as_it_is_there() {
     let player = Player::new(&model, &clip.with_closed_seam(&model).unwrap());
     for (time, y) in [(0.505, 2.0), (1.01, 4.0), (1.51, 6.0), (3.01, 4.0)] {
         assert_near(player.at("lift", time), Vec3::Y * y, 1e-4);
+    }
+}
+
+#[test]
+fn only_what_the_whole_body_does_is_travel() {
+    let mut joints = mannequin_joints();
+    joints.extend(["prop", "target"].map(|name| (name.into(), Some("root".into()), Vec3::ZERO, Quat::IDENTITY)));
+    let model = rig(&joints);
+    let slide = |(name, by): (&str, Vec3)| {
+        let joint = model.skeleton.joint(name).unwrap();
+        let rest = model.skeleton.rest().local(joint).translation;
+        Channel::Translation(joint, linear([(0.0, rest), (1.0, rest + by)]))
+    };
+    for walked in [Vec3::ZERO, Vec3::Z * 2.0] {
+        let slides = [("hips", walked), ("hand.R", Vec3::X), ("prop", Vec3::NEG_X), ("target", walked + Vec3::X * 0.5)];
+        let player = Player::new(&model, &raw_clip(slides.map(slide)).with_closed_seam(&model).unwrap());
+        for (name, travel) in [("hips", walked), ("hand.R", walked), ("prop", Vec3::ZERO), ("target", walked)] {
+            assert_near(player.at(name, 1.0) - player.at(name, 0.0), travel, 1e-5);
+        }
     }
 }
