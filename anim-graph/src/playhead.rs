@@ -94,8 +94,12 @@ impl<'a, C: Course> Playhead<'a, C> {
         let mut lap = self.current_lap(speed * Fine::from(step.duration().count()));
         let (start, had_finished) = (lap.origin, self.has_finished(&lap));
         let mut motion = (step.wants_motion() && self.course.travels()).then_some(Motion::NONE);
+        let mut is_preceded = self.transport.progress == Progress::Preceded;
+        if self.transport.progress == Progress::Owing {
+            self.report_last_footfall(&lap, step);
+        }
         for count in 1.. {
-            self.report(&lap, step);
+            self.report(&lap, &mut is_preceded, step);
             motion = motion.map(|so_far| so_far.then(self.motion(&lap, lap.entry, lap.target.min(lap.finish))));
             // A lap that ends in the step's last tick is not left until the next, so that a clock can be stopped there.
             let sure_to_reach = (lap.target - speed).max(lap.origin);
@@ -123,6 +127,7 @@ impl<'a, C: Course> Playhead<'a, C> {
         self.transport.progress = match self.transport.playback {
             Playback::Once if is_at_end => Progress::Finished,
             _ if is_at_end && lap.finish < self.length => Progress::AtLoopStart,
+            _ if is_preceded => Progress::Preceded,
             _ => Progress::Running,
         };
         if self.transport.progress == Progress::Finished && !had_finished {
@@ -135,8 +140,9 @@ impl<'a, C: Course> Playhead<'a, C> {
 
     pub(crate) fn time_to_next_event(&self) -> Option<Ticks> {
         let lap = self.current_lap(0);
-        let cue = self.cues_ahead(&lap).next().filter(|_| !self.transport.is_still());
-        cue.map(|(distance, _)| self.when(distance, &lap)).or_else(|| self.time_to_end())
+        let owed = (self.transport.progress == Progress::Owing).then_some(lap.origin);
+        let cue = owed.or_else(|| Some(self.cues_ahead(&lap).next()?.0)).filter(|_| !self.transport.is_still());
+        cue.map(|distance| self.when(distance, &lap)).or_else(|| self.time_to_end())
     }
 
     /// How long until it loops, turns round or finishes.
@@ -215,7 +221,17 @@ impl<'a, C: Course> Playhead<'a, C> {
         in_order.map(move |cue| (distance(cue), cue)).take_while(|&(distance, _)| distance <= lap.finish)
     }
 
-    fn report(&self, lap: &Lap, step: &mut Step<'_>) {
+    #[cold]
+    fn report_last_footfall(&self, lap: &Lap, step: &mut Step<'_>) {
+        let in_loop = self.course.cues().iter().filter(|cue| fine(cue.time) >= self.loop_start);
+        let period = (self.length - self.loop_start).max(1);
+        let since = |cue: &&Cue| (lap.origin - self.mirrored(fine(cue.time), lap)).rem_euclid(period);
+        let last = in_loop.filter(|cue| cue.kind == CueKind::Instant && cue.marker.foot().is_some()).min_by_key(since);
+        last.into_iter().for_each(|cue| step.emit(Ticks::ZERO, EventKind::Marker(cue.marker.clone())));
+    }
+
+    /// While it `is_preceded`, the next footfall is not its to report.
+    fn report(&self, lap: &Lap, is_preceded: &mut bool, step: &mut Step<'_>) {
         let extent = |marker: &Marker| {
             let [a, b] = [marker.start, marker.end].map(|time| self.mirrored(fine(time), lap));
             (a.min(b), a.max(b))
@@ -229,6 +245,7 @@ impl<'a, C: Course> Playhead<'a, C> {
         for (distance, cue) in self.cues_ahead(lap).take_while(|&(distance, _)| distance <= lap.target) {
             let time = self.when(distance, lap);
             match (cue.kind, lap.is_reversed) {
+                (CueKind::Instant, _) if *is_preceded && cue.marker.foot().is_some() => *is_preceded = false,
                 (CueKind::Instant, _) if self.transport.drive == Drive::Following => {}
                 (CueKind::Instant, _) => step.emit(time, EventKind::Marker(cue.marker.clone())),
                 (CueKind::Start, false) | (CueKind::End, true) if distance == lap.finish => {}

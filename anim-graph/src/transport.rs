@@ -16,6 +16,10 @@ pub(crate) enum Progress {
     Finished,
     /// Has run back to the start of the loop, or a little past it, and so is not in what comes before.
     AtLoopStart,
+    /// Has taken the lead from a clip that had already reported the footfall which it is coming to.
+    Preceded,
+    /// Has taken the lead from a clip that had yet to report the footfall which it has just passed.
+    Owing,
 }
 
 /// What sets the pace of a clock.

@@ -176,24 +176,59 @@ fn a_callback_stops_at_a_marker_while_a_fade_quickens_the_pace() -> Outcome {
     Ok(())
 }
 
-#[test]
-fn p22_each_step_is_heard_once_though_the_clips_land_at_different_moments() -> Outcome {
-    // Both reach mid-stance at 0.3 and 0.8 s, but one lands 0.2 s before the other.
-    let clips = [0.25, 0.05].map(|delay| {
+/// Both reach mid-stance at 0.3 and 0.8 s, but the first lands 0.2 s before the second.
+fn early_and_late() -> [Arc<Clip>; 2] {
+    [0.25, 0.05].map(|delay| {
         let fall = |(foot, name, middle)| Marker::footfall(name, foot, middle - delay).unwrap();
         let falls = [(0, "L", 0.3), (1, "R", 0.8)].map(|it| fall(it).with_mid_stance(ticks(delay)));
         gait(1.0, &[]).with_markers(falls).unwrap()
-    });
-    for (before, after) in [(0.25, 0.75), (0.75, 0.25)] {
-        for change in 1..60 {
-            let ((mut graph, _, blend), mut heard) = (line(clips.clone()), Vec::new());
-            for frame in 0..120 {
-                graph[blend].set_x(if frame < change { before } else { after });
-                let events = graph.advance(Ticks::frames(1, 60))?.iter();
-                heard.extend(events.filter(|it| matches!(it.kind, EventKind::Marker(_))).map(|it| it.weight));
+    })
+}
+
+/// The name and the weight of each marker in one frame.
+fn hear(graph: &mut Graph) -> Vec<(String, f32)> {
+    let heard = |event: &Event| match &event.kind {
+        EventKind::Marker(marker) => Some((marker.name.clone(), event.weight)),
+        _ => None,
+    };
+    graph.advance(Ticks::frames(1, 60)).unwrap().iter().filter_map(heard).collect()
+}
+
+#[test]
+fn p22_each_step_is_heard_once_though_the_clips_land_at_different_moments() -> Outcome {
+    for (before, after) in [(0.25, 0.75), (0.75, 0.25), (0.0, 1.0), (1.0, 0.0)] {
+        for (rate, feet) in [(1.0, ["L", "R", "L", "R"]), (-1.0, ["R", "L", "R", "L"])] {
+            for change in 1..60 {
+                let ((mut graph, players, blend), mut heard) = (line(early_and_late()), Vec::new());
+                players.into_iter().try_for_each(|player| graph[player].set_rate(rate))?;
+                for frame in 0..120 {
+                    graph[blend].set_x(if frame < change { before } else { after });
+                    heard.extend(hear(&mut graph));
+                }
+                let expected = feet.map(|foot| (foot.to_owned(), f32::max(after, 1.0 - after)));
+                assert_eq!(heard, expected, "from {before} to {after} in frame {change} at rate {rate}");
             }
-            assert_eq!((heard.len(), heard.last()), (4, Some(&0.75)), "changed in frame {change}");
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn p22_each_step_is_heard_once_through_cuts_and_quick_fades() -> Outcome {
+    let mut random = fastrand::Rng::with_seed(6);
+    for handover in [Handover::Cut, Handover::Fade(0.05), Handover::Inertialize(0.1)] {
+        let mut graph = Graph::new();
+        let players = early_and_late().map(|clip| looping(&mut graph, &clip));
+        let selector = output(&mut graph, SelectorController::new(players));
+        graph[selector].set_handover(handover, SyncMode::Footfalls)?;
+        let mut heard = String::new();
+        for _ in 0..3000 {
+            heard.extend(hear(&mut graph).into_iter().map(|(foot, _)| foot));
+            if random.u8(..4) == 0 {
+                graph[selector].select(random.usize(..2));
+            }
+        }
+        assert_eq!(heard, "LR".repeat(50), "{handover:?}");
     }
     Ok(())
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use anim_core::internal::Cycle;
-use anim_core::{CueKind, Playback, Ticks};
+use anim_core::{CueKind, Marker, Playback, Ticks};
 
 use super::{Director, FINEST};
 use crate::clock::{RATE_LIMIT, Rate, fine};
@@ -174,7 +174,7 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
         source.player_mut(nodes).transport.set_drive(Drive::Leading);
         return (None, false);
     }
-    let mut leader = members.iter().fold(source, |best, &other| if other.weight > best.weight { other } else { best });
+    let leader = members.iter().fold(source, |best, &other| if other.weight > best.weight { other } else { best });
 
     let phase = cycle(leading, mode).phase_at(leading.time()) * f64::from(leading.rate().signum());
 
@@ -198,13 +198,7 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
         to_footfall = to_footfall.min(AHEAD + if rate > 0.0 { stretch.end } else { -stretch.start });
     }
     if leader.weight > source.weight {
-        // Clips meet at mid-stance, but land at moments of their own. A new leader in between would repeat or miss a step.
-        let can_wait = mode == SyncMode::Footfalls && source.weight > 0.0;
-        if can_wait && [source, leader].iter().any(|member| is_landing(member.player(nodes))) {
-            leader = source;
-        } else {
-            hand_over(nodes, source, leader);
-        }
+        hand_over(nodes, source, leader, mode);
     }
     let period = period / total;
     for member in members {
@@ -217,12 +211,19 @@ fn align(nodes: &mut Nodes, members: &mut [Member], mode: SyncMode) -> (Option<T
     ((mode == SyncMode::Footfalls).then(|| Ticks::new((to_footfall * period + 0.5) as i64)), has_jumped)
 }
 
-/// Whether a clip is between a footfall and its mid-stance.
-#[cold]
-fn is_landing(player: &InterpolatorController) -> bool {
-    let since =
-        |start: Ticks| Ticks::new((player.time() - start).count().rem_euclid(player.clip.loop_length().count()));
-    player.clip.markers().any(|fall| fall.mid_stance().is_some_and(|delay| since(fall.start) + MARKER_MARGIN < delay))
+/// Whether a clip has reported a footfall since the last mid-stance that it passed, or has had one reported for it.
+fn has_stepped(InterpolatorController { clip, transport }: &InterpolatorController) -> bool {
+    let (time, is_reversed) = (transport.time(&**clip), transport.rate().per_tick() < 0);
+    let is_landing = |fall: &Marker| {
+        let since = Ticks::new((time - fall.start).count().rem_euclid(clip.loop_length().count()));
+        let is_down = since > Ticks::ZERO || (transport.progress == Progress::Fresh) == is_reversed;
+        is_down && fall.mid_stance().is_some_and(|delay| since + MARKER_MARGIN < delay)
+    };
+    match transport.progress {
+        Progress::Preceded => true,
+        Progress::Owing => false,
+        _ => clip.markers().any(|marker| is_landing(marker)) != is_reversed,
+    }
 }
 
 /// The time of the instant that a clip is at, give or take rounding, and whether it has gone by.
@@ -237,9 +238,25 @@ fn instant_at(InterpolatorController { clip, transport }: &InterpolatorControlle
     })
 }
 
-/// Puts a new leader on the same side of a marker as the old one, so that the marker is reported once.
+/// Has a new leader report what the old one has not, and nothing that it has.
 #[cold]
-fn hand_over(nodes: &mut Nodes, from: Member, to: Member) {
+fn hand_over(nodes: &mut Nodes, from: Member, to: Member, mode: SyncMode) {
+    let is_heard = has_stepped(from.player(nodes));
+    line_up(nodes, from, to);
+    for member in [from, to] {
+        let progress = &mut member.player_mut(nodes).transport.progress;
+        if matches!(progress, Progress::Preceded | Progress::Owing) {
+            *progress = Progress::Running;
+        }
+    }
+    // Clips meet at mid-stance, but land at moments of their own.
+    if mode == SyncMode::Footfalls && is_heard != has_stepped(to.player(nodes)) {
+        to.player_mut(nodes).transport.progress = if is_heard { Progress::Preceded } else { Progress::Owing };
+    }
+}
+
+/// Puts a new leader on the same side of a marker as the old one, if both are at one.
+fn line_up(nodes: &mut Nodes, from: Member, to: Member) {
     let (Some((_, is_reported)), Some((cue, is_past))) = (instant_at(from.player(nodes)), instant_at(to.player(nodes)))
     else {
         return;
