@@ -88,6 +88,10 @@ impl Graph {
         Ok(&mut self.nodes[key].controller)
     }
 
+    pub(crate) fn place_solvers(&mut self, world: anim_core::JointMatrix) {
+        self.nodes.values_mut().for_each(|node| self.is_clean &= !node.controller.place_solver(world));
+    }
+
     /// Whether `handle` is one of this graph's.
     pub fn contains(&self, handle: impl Into<AnyHandle>) -> bool {
         self.node(handle.into()).is_ok()

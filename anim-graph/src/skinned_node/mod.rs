@@ -99,13 +99,14 @@ impl SkinnedNode {
         self.world
     }
 
-    /// Places the character in the world. Its palette stays in model space, and any
-    /// [overrides](Self::overrides_mut) in world space stay where they are.
+    /// Places the character in the world. Its palette stays in model space, and what is given in world space stays
+    /// where it is: [overrides](Self::overrides_mut), and the targets and ground of the IK controllers that it has now.
     pub fn set_world(&mut self, world: JointMatrix) {
+        // With a matrix that has no inverse, they keep the last that had one.
         if std::mem::replace(&mut self.world, world) != world && self.find::<OverrideController>().is_ok() {
-            // With a matrix that has no inverse, they keep the last that had one.
             _ = self.overrides_mut();
         }
+        self.graph.place_solvers(world);
     }
 
     /// Evaluates now if anything has changed, so that the caller chooses where in a frame that cost falls.

@@ -77,6 +77,20 @@ fn a_world_target_is_taken_into_the_model() -> Outcome {
 }
 
 #[test]
+fn a_node_tells_its_solvers_where_it_is() -> Outcome {
+    let (mut rig, reach) = arm(Transform::IDENTITY);
+    rig.graph[reach].set_target(Target::world(vec3(105.0, 0.0, 0.0)))?;
+    let [wrist] = rig.joints(["wrist"]);
+    let mut node = SkinnedNode::new(rig.graph, reach, &Skin::at_rest(&rig.skeleton)?)?;
+    for x in [100.0, 101.0] {
+        node.set_world(at(x, 0.0, 0.0).to_matrix());
+        node.update()?;
+        assert_close(node.joint_world(wrist)?.translation(), [105.0, 0.0, 0.0]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_hand_holds_the_weapon_that_the_other_hand_moved_in_the_same_frame() -> Outcome {
     let mut rig = person();
     let right = rig.stack(TwoBoneController::new, rig.limb(["upper_arm.R", "forearm.R", "hand.R"], Vec3::NEG_Z));

@@ -12,6 +12,7 @@ pub use feet::FeetController;
 pub use reach::{ChainController, LookAtController, TwoBoneController};
 pub use target::Target;
 
+use super::AnyController;
 use crate::GraphError;
 use crate::clamped::Clamped;
 
@@ -65,6 +66,19 @@ impl From<World> for [[f32; 4]; 3] {
     }
 }
 
+impl AnyController {
+    /// Says where the character is, if this is an IK controller, and whether that was news to it.
+    pub(crate) fn place_solver(&mut self, matrix: JointMatrix) -> bool {
+        match self {
+            Self::TwoBone(solver) => solver.place(matrix),
+            Self::LookAt(solver) => solver.place(matrix),
+            Self::Chain(solver) => solver.place(matrix),
+            Self::Feet(solver) => solver.place(matrix),
+            _ => false,
+        }
+    }
+}
+
 /// Declares a controller around a [`Solver`], with all that such controllers have in common.
 macro_rules! ik_controller {
     ($(#[$docs:meta])* $name:ident($getter:ident: $definition:ty, $wants:ty), $channels:expr) => {
@@ -115,6 +129,10 @@ macro_rules! ik_controller {
                 #[inline]
                 pub fn set_world(&mut self, world: JointMatrix) -> Result<(), GraphError> {
                     world.0.try_into().map(|world| self.0.world = world)
+                }
+
+                pub(super) fn place(&mut self, world: JointMatrix) -> bool {
+                    self.world() != world && self.set_world(world).is_ok()
                 }
             }
 
