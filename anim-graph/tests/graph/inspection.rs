@@ -4,6 +4,11 @@ use crate::support::*;
 use crate::workloads::*;
 
 #[test]
+fn the_version_is_the_packages() {
+    assert_eq!(VERSION, env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
 fn a_graph_tells_its_kinds_names_inputs_and_outputs() -> Outcome {
     let Layered { mut graph, walk, run, gait, layers, output } = layered();
     let unnamed = graph.clone();

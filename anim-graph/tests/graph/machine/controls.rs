@@ -5,7 +5,7 @@ use anim_graph::*;
 
 use super::assets::{choose, joint};
 use super::changes::transform;
-use super::edit::{Button, Control, Pick};
+use super::edit::{Button, Control, Number, Pick};
 use super::model::{Id, Kind, Naive, Node, PARAMETERS, Refusal, clamped, require};
 use super::pair::Pair;
 
@@ -69,6 +69,17 @@ impl Pair<'_> {
                     require(world.inverse().is_some()).map(|()| overrides.world = world)
                 };
                 self.both(|graph| graph.get_mut(handle)?.set_world(world), naive);
+            }
+            Control::Curve(value) => {
+                let ((id, handle), value) = (self.typed::<CurveController>(pick)?, value.map(Number::get));
+                let real = |graph: &mut Graph| match value {
+                    Some(value) => graph.get_mut(handle)?.set("puff", value),
+                    None => graph.get_mut(handle)?.release("puff"),
+                };
+                self.both(real, |model| {
+                    open!(model.node(id)?, Kind::Curves(_, held));
+                    require(value.is_none_or(f32::is_finite)).map(|()| *held = value)
+                });
             }
             Control::Aim { anchor, place, weight } => self.aim(pick, anchor, place.get(), weight.get())?,
             Control::Parameter(which, number) => {

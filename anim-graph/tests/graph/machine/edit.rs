@@ -54,6 +54,7 @@ pub(crate) enum Spec {
     /// Holds the pose that another controller has now.
     Copy(Pick),
     Override(Pick, Pick),
+    Curves(Pick, Pick),
     Solver(Pick, Pick),
     Directed(Directed),
     Overload(Pick),
@@ -139,10 +140,22 @@ pub(crate) enum Setting {
 pub(crate) enum Control {
     Clip(Button),
     Timeline(Button),
-    Override { joint: Pick, space: Pick, place: Number, weight: Number, takes_children: bool },
+    Override {
+        joint: Pick,
+        space: Pick,
+        place: Number,
+        weight: Number,
+        takes_children: bool,
+    },
     Release(Pick),
     World(Number),
-    Aim { anchor: Pick, place: Number, weight: Number },
+    /// Holds the curve, or lets it go.
+    Curve(Option<Number>),
+    Aim {
+        anchor: Pick,
+        place: Number,
+        weight: Number,
+    },
     Parameter(Pick, Number),
     Bind(Pick, Pick),
     Unbind(Pick),

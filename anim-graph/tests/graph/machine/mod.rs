@@ -23,6 +23,8 @@ mod ledger;
 mod model;
 mod pair;
 mod parameters;
+#[cfg(test)]
+mod soak;
 mod stepping;
 
 use anim_graph::*;
@@ -43,13 +45,15 @@ const START: [Spec; 7] = [
     Spec::Skin(5, 0),
 ];
 
-/// Beside those, and not running: IK on an override on averaged layers, which a parameter weighs.
-const SPARES: [Edit; 7] = [
+/// Beside those, and not running: a held curve on IK on an override on averaged layers, which a parameter weighs.
+const SPARES: [Edit; 9] = [
     Edit::Add(Spec::Clip(8, Ending(2))),
     Edit::Add(Spec::Timeline(Ending(1))),
     Edit::Add(Spec::Layers(7, AVERAGED, Some(LayerSpec { input: 1, ..AVERAGED }))),
     Edit::Add(Spec::Override(9, 0)),
     Edit::Add(Spec::Solver(10, 0)),
+    Edit::Add(Spec::Curves(11, 0)),
+    Edit::Control(0, Control::Curve(Some(Number(8)))),
     Edit::Control(9, Control::Bind(0, 1)),
     Edit::Control(0, Control::Parameter(0, Number(0))),
 ];
@@ -70,11 +74,11 @@ const DIRECTED_START: [Edit; 11] = [
     Edit::Add(Spec::Loop(8)),
     Edit::Add(Spec::Timeline(Ending(0))),
     Edit::Add(Spec::Directed(Directed::Fade(0))),
-    Edit::Add(Spec::Directed(Directed::Line([0, 12, 13]))),
-    Edit::Add(Spec::Directed(Directed::Selector([1, 14, 16]))),
-    Edit::Add(Spec::Directed(Directed::Machine([17, 14, 15], RULES))),
-    Edit::Add(Spec::Directed(Directed::Machine([16, 18, 19], RULES))),
-    Edit::Rewire(Rewire::Redirect(0, 20)),
+    Edit::Add(Spec::Directed(Directed::Line([0, 13, 14]))),
+    Edit::Add(Spec::Directed(Directed::Selector([1, 15, 17]))),
+    Edit::Add(Spec::Directed(Directed::Machine([18, 15, 16], RULES))),
+    Edit::Add(Spec::Directed(Directed::Machine([17, 19, 20], RULES))),
+    Edit::Rewire(Rewire::Redirect(0, 21)),
     Edit::Command(0, Command::FadeTo(0)),
 ];
 
@@ -124,13 +128,17 @@ impl Machine {
         }
         machine.apply(Edit::Copy(Copying::Snapshot));
         edits.into_iter().for_each(|edit| machine.apply(edit));
-        let Self { graph, model, handles, evaluator, .. } = &mut machine;
-        let pair = Pair { graph, model, handles, scope };
+        machine.check_each_controller();
+        machine
+    }
+
+    fn check_each_controller(&mut self) {
+        let Self { graph, model, handles, evaluator, scope, .. } = self;
+        let pair = Pair { graph, model, handles, scope: *scope };
         pair.model.nodes.keys().for_each(|&id| pair.query(evaluator, id));
-        if scope != Scope::Modelled {
+        if pair.scope != Scope::Modelled {
             pair.assert_ranges_end();
         }
-        machine
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
@@ -153,9 +161,12 @@ impl Machine {
             Edit::Query(pick) => pair.query(evaluator, pair.any(pick).0),
             Edit::Copy(copying) => self.copy(copying),
         }
-        Pair { graph: &mut self.graph, model: &mut self.model, handles: &mut self.handles, scope: self.scope }
-            .assert_same_state();
+        self.pair().assert_same_state();
         self.check_palettes();
+    }
+
+    fn pair(&mut self) -> Pair<'_> {
+        Pair { graph: &mut self.graph, model: &mut self.model, handles: &mut self.handles, scope: self.scope }
     }
 
     fn copy(&mut self, copying: Copying) {
@@ -183,11 +194,15 @@ impl Machine {
         }
     }
 
-    /// All the skins from one plan must match each from a plan of its own, and a clean graph must not have changed.
-    fn check_palettes(&mut self) {
+    fn palettes(&mut self) -> Vec<u32> {
         let mut palettes = vec![JointMatrix::IDENTITY; self.graph.palette_len()];
         self.evaluator.palettes(&self.graph, &mut palettes);
-        let mut apart = Vec::new();
+        bits(&palettes)
+    }
+
+    /// All the skins from one plan must match each from a plan of its own, and a clean graph must not have changed.
+    fn check_palettes(&mut self) {
+        let (palettes, mut apart) = (self.palettes(), Vec::new());
         for &id in &self.model.outputs {
             let Kind::Skin(skin) = &self.model.nodes[&id].kind else { continue };
             let models = skin.skeleton().model_matrices(self.evaluator.pose(&self.graph, self.handles[id].0).unwrap());
@@ -195,9 +210,9 @@ impl Machine {
                 skin.joints().iter().zip(skin.inverse_binds()).map(|(joint, &bind)| models[joint.index()] * bind),
             );
         }
-        assert!(bits(&palettes) == bits(&apart), "the palettes differ from the poses");
-        assert!(self.graph.is_dirty() || bits(&palettes) == self.kept_palettes, "the graph changed, and is not dirty");
-        self.kept_palettes = bits(&palettes);
+        assert!(palettes == bits(&apart), "the palettes differ from the poses");
+        assert!(self.graph.is_dirty() || palettes == self.kept_palettes, "the graph changed, and is not dirty");
+        self.kept_palettes = palettes;
         self.graph.mark_clean();
     }
 }

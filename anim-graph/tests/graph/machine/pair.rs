@@ -131,6 +131,10 @@ impl Pair<'_> {
                     [input]
                 );
             }
+            Spec::Curves(input, skin) => {
+                let skeleton = choose(&STOCK.skins, skin).skeleton();
+                put!(CurveController::new(handle(input), skeleton), Kind::Curves(skeleton.clone(), None), [input]);
+            }
             Spec::Solver(input, which) => {
                 let (body, solvers) = (STOCK.rigs[0].skeleton(), &STOCK.solvers);
                 let kind = Kind::Solver { weight: 1.0, has_target: false };

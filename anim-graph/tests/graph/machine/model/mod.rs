@@ -43,6 +43,8 @@ pub(crate) enum Kind {
     /// Passes its input on, at half weight.
     Custom,
     Override(Overrides),
+    /// With the value that it holds the rig's one curve at.
+    Curves(Arc<Skeleton>, Option<f32>),
     /// Any IK controller.
     Solver {
         weight: f32,
@@ -190,7 +192,7 @@ impl Naive {
         let are_alike = inputs.iter().all(|&input| self.shape(input) == own);
         match kind {
             Kind::Skin(skin) => own == (skin.skeleton().id(), PoseKind::Whole),
-            Kind::Nodes(bound) | Kind::Override(Overrides { skeleton: bound, .. }) => {
+            Kind::Nodes(bound) | Kind::Curves(bound, _) | Kind::Override(Overrides { skeleton: bound, .. }) => {
                 own == (bound.id(), PoseKind::Whole)
             }
             Kind::Solver { .. } => own == (STOCK.rigs[0].skeleton().id(), PoseKind::Whole),

@@ -52,6 +52,7 @@ impl Naive {
                 let overridden = overridden(overrides, pose.clone());
                 apply(&mut pose, &overridden, LayerMode::Override, overrides.weight, None);
             }
+            Kind::Curves(_, held) => held.iter().for_each(|&value| pose.curves_mut().fill(value)),
             Kind::Solver { weight, has_target: true } if *weight > 0.0 => {
                 for (index, &joint) in STOCK.solvers.joints.iter().enumerate() {
                     let old = pose.local(joint);

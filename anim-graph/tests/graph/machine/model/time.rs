@@ -84,7 +84,7 @@ impl Node {
             Kind::Selector(_) | Kind::Machine | Kind::Space(..) | Kind::Watcher => vec![],
             Kind::Player(_) | Kind::Pose(..) | Kind::Deck(_) => vec![],
             Kind::Override(_) | Kind::Solver { .. } => vec![1.0],
-            Kind::Reference | Kind::Skin(_) | Kind::Nodes(_) | Kind::Overload(_) => vec![1.0],
+            Kind::Reference | Kind::Skin(_) | Kind::Nodes(_) | Kind::Curves(..) | Kind::Overload(_) => vec![1.0],
         }
     }
 
