@@ -42,7 +42,7 @@ impl OutputFile {
 
     /// An empty file beside the one that it is to replace, and the path of that one, past any link.
     fn draft(&self) -> io::Result<(NamedTempFile, PathBuf)> {
-        let target = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
+        let target = past_links(&self.path)?;
         let folder = target.parent().filter(|folder| folder.is_dir());
         let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
         // Unlike the usual temporary file, this has the permissions of any new file.
@@ -62,4 +62,14 @@ impl OutputFile {
     fn failure(&self, error: io::Error) -> SaveError {
         SaveError::new(&self.path, SaveCause::Unwritable(error))
     }
+}
+
+/// Where `path` leads, even if that is to a file which does not exist yet.
+fn past_links(path: &Path) -> io::Result<PathBuf> {
+    // As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let end = std::iter::successors(Some(std::path::absolute(path)?), follow).take(MOST_LINKS + 1).last();
+    let end = end.filter(|end| !end.is_symlink());
+    end.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "its symbolic links go round in a circle"))
 }

@@ -46,3 +46,21 @@ fn the_extension_chooses_the_format_in_any_case() {
         assert!(matches!(Format::of(name).unwrap_err().cause(), SaveCause::UnknownFormat));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_is_written_through_even_if_its_file_does_not_exist_yet() {
+    let folder = TempDir::new().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::create_dir(at("art")).unwrap();
+    for (link, to) in [("a.glb", "art/b.glb"), ("art/b.glb", "../c.glb"), ("lost", "gone/d.glb"), ("loop", "loop")] {
+        std::os::unix::fs::symlink(to, at(link)).unwrap();
+    }
+    for bytes in ["new", "replaced"] {
+        OutputFile::new(at("a.glb")).unwrap().write(bytes.as_bytes()).unwrap();
+        assert_eq!(fs::read_to_string(at("c.glb")).unwrap(), bytes);
+        assert!(at("a.glb").is_symlink() && at("art/b.glb").is_symlink());
+    }
+    assert!(OutputFile::new(at("lost")).unwrap_err().to_string().ends_with("its folder does not exist"));
+    assert!(OutputFile::new(at("loop")).unwrap_err().to_string().ends_with("go round in a circle"));
+}
