@@ -1,6 +1,7 @@
 //! FBX, binary and ASCII, through ufbx. `docs/fbx.md` describes how a file maps onto a model.
 
 mod ascii;
+mod extrapolation;
 mod materials;
 mod meshes;
 mod parse;

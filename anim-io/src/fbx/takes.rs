@@ -1,11 +1,12 @@
 //! From takes to clips. ufbx folds layers, pivots, pre-rotations and inherit modes into plain keys, by the same rules
 //! as it does for the rest pose.
 
-use anim_core::{Channel, KeyTimes, Keyable, RawClip, Ticks, Track};
-use ufbx::{AnimStack, BakeOpts, BakeStepHandling, BakedAnim, BakedNode, BakedProp, BlendChannel, ElementType};
+use anim_core::{Channel, KeyTimes, Keyable, RawClip, Ticks, Track, Transform};
+use ufbx::{AnimStack, BakeOpts, BakeStepHandling, BakedAnim, BakedNode, BlendChannel, ElementType};
 
+use super::extrapolation::{extrapolated, frames};
 use super::shapes::Ramp;
-use super::values::{quat, vec3};
+use super::values::{quat, transform, vec3};
 use super::{Reader, label, parse};
 use crate::assembly::{Span, key_times};
 use crate::error::{Locate, Result, invalid};
@@ -29,14 +30,18 @@ fn clip(reader: &Reader<'_>, take: &AnimStack) -> Result<RawClip> {
     } else {
         Span::new(baked.key_time_min, baked.key_time_max)?
     };
-    let mut take = Take { reader, span, clip: span.clip(&take.element.name, reader.omissions), last_times: None };
-    take.add_all(&baked)?;
-    Ok(take.clip)
+    let mut tracks = Take { reader, span, clip: span.clip(&take.element.name, reader.omissions), last_times: None };
+    tracks.add_all(take, &baked)?;
+    Ok(tracks.clip)
+}
+
+fn sample_rate(scene: &ufbx::Scene) -> f64 {
+    let stated = Some(scene.settings.frames_per_second).filter(|rate| (1.0..=1000.0).contains(rate));
+    stated.map_or(30.0, |rate| rate * (LEAST_RATE / rate).ceil())
 }
 
 fn bake(reader: &Reader<'_>, take: &AnimStack) -> Result<ufbx::BakedAnimRoot> {
-    let stated = Some(reader.scene.settings.frames_per_second).filter(|rate| (1.0..=1000.0).contains(rate));
-    let rate = stated.map_or(30.0, |rate| rate * (LEAST_RATE / rate).ceil());
+    let rate = sample_rate(reader.scene);
     let options = BakeOpts {
         temp_allocator: parse::allocator(reader.budget),
         result_allocator: parse::allocator(reader.budget),
@@ -64,19 +69,33 @@ struct Take<'a> {
 }
 
 impl Take<'_> {
-    fn add_all(&mut self, baked: &BakedAnim) -> Result<()> {
-        let scene = self.reader.scene;
+    fn add_all(&mut self, take: &AnimStack, baked: &BakedAnim) -> Result<()> {
+        let (scene, budget) = (self.reader.scene, self.reader.budget);
+        let (extrapolated, frames) = (extrapolated(take, self.span), frames(self.span, sample_rate(scene)));
+        // Each frame of each of those is evaluated through every layer.
+        budget.reserve(extrapolated.len().saturating_mul(frames.len()), 16 * take.layers.len())?;
         for keys in &baked.nodes {
             let node = &scene.nodes[keys.typed_id as usize];
-            self.add_node(node, keys).at(format_args!("node `{}`", node.element.name))?;
+            let added = match extrapolated.contains(&node.element.element_id) {
+                true => self.add_frames(node, take, frames.clone()),
+                false => self.add_node(node, keys),
+            };
+            added.at(format_args!("node `{}`", node.element.name))?;
         }
         for keys in &baked.elements {
             let element = &scene.elements[keys.element_id as usize];
             for property in &keys.props {
-                self.reader.budget.reserve(property.keys.len(), 4)?;
+                budget.reserve(property.keys.len(), 4)?;
                 if element.type_ == ElementType::BlendChannel && property.name == "DeformPercent" {
                     let channel = &scene.blend_channels[element.typed_id as usize];
-                    self.add_weights(channel, property).at(format_args!("blend channel `{}`", element.name))?;
+                    let weight = |time| (time, ufbx::evaluate_blend_weight(&take.anim, channel, time));
+                    let added = match extrapolated.contains(&element.element_id) {
+                        true => self.add_weights(channel, frames.clone().map(weight)),
+                        false => {
+                            self.add_weights(channel, property.keys.iter().map(|it| (it.time, it.value.x / 100.0)))
+                        }
+                    };
+                    added.at(format_args!("blend channel `{}`", element.name))?;
                 } else if !property.constant_value && !is_applied_elsewhere(element) {
                     let name = format!("{:.200}.{:.200}", label(element), &*property.name);
                     self.reader.omissions.leave_out("animated properties", &name);
@@ -100,11 +119,30 @@ impl Take<'_> {
         Ok(())
     }
 
-    fn add_weights(&mut self, channel: &BlendChannel, percentages: &BakedProp) -> Result<()> {
+    fn add_frames(
+        &mut self,
+        node: &ufbx::Node,
+        take: &AnimStack,
+        frames: impl ExactSizeIterator<Item = f64>,
+    ) -> Result<()> {
+        let Some(joint) = self.reader.rig.joint(node) else { return Ok(()) };
+        self.reader.budget.reserve(frames.len(), size_of::<(f64, Transform)>())?;
+        let keys: Vec<_> =
+            frames.map(|time| (time, transform(ufbx::evaluate_transform(&take.anim, node, time)))).collect();
+        let channels = [
+            Channel::Translation(joint, self.track(keys.iter().map(|&(time, local)| (time, local.translation)))?),
+            Channel::Rotation(joint, self.track(keys.iter().map(|&(time, local)| (time, local.rotation)))?),
+            Channel::Scale(joint, self.track(keys.iter().map(|&(time, local)| (time, local.scale)))?),
+        ];
+        self.clip.channels.extend(channels);
+        Ok(())
+    }
+
+    fn add_weights(&mut self, channel: &BlendChannel, weights: impl Iterator<Item = (f64, f64)>) -> Result<()> {
         let ramp = Ramp::new(channel);
         // With a key wherever the weight passes an in-between, every shape's weight is linear from key to key.
         let mut keys: Vec<(f64, f64)> = Vec::new();
-        for (time, weight) in percentages.keys.iter().map(|key| (key.time, key.value.x / 100.0)) {
+        for (time, weight) in weights {
             let (last_time, last_weight) = keys.last().copied().unwrap_or((time, weight));
             for corner in ramp.corners_between(last_weight, weight) {
                 self.reader.budget.reserve(1, size_of::<(f64, f64)>())?;

@@ -131,6 +131,13 @@ impl Fbx {
         self.connect(curve, value, component);
     }
 
+    /// Has the last curve go on past both ends of its keys, in the way that FBX's letter names.
+    pub(crate) fn extrapolate(&mut self, way: char) {
+        let setting = |name, value| Record(name, vec![Value::Integer(value)], Vec::new());
+        let side = |name| Record(name, Vec::new(), vec![setting("Type", way as i64), setting("Repetition", -1)]);
+        self.objects.last_mut().unwrap().2.extend(["Pre-Extrapolation", "Post-Extrapolation"].map(side));
+    }
+
     fn sections(&self) -> [Record; 4] {
         let version = Record("FBXVersion", vec![Value::Integer(7400)], Vec::new());
         [

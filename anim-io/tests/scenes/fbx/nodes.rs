@@ -3,7 +3,7 @@
 use anim_core::Ticks;
 
 use super::builder::{Fbx, ROOT, Way};
-use super::{MOVE_X, TURN_Z, both};
+use super::{MOVE_X, TRIANGLE, TURN_Z, blend, both};
 use crate::support::Still;
 
 const UP: (&str, &[f64]) = ("Lcl Translation", &[0.0, 1.0, 0.0]);
@@ -17,7 +17,7 @@ fn pointer() -> (Fbx, i64) {
 }
 
 #[test]
-fn a_pre_rotation_comes_before_the_keyed_rotation() {
+fn p34_a_pre_rotation_comes_before_the_keyed_rotation() {
     let mut fbx = Fbx::default();
     let parent = fbx.node("parent", ROOT, &[("RotationActive", &[1.0]), ("PreRotation", &[0.0, 0.0, 90.0])]);
     fbx.node("child", parent, &[("Lcl Translation", &[1.0, 1.0, 0.0])]);
@@ -30,7 +30,7 @@ fn a_pre_rotation_comes_before_the_keyed_rotation() {
 }
 
 #[test]
-fn a_compensated_scale_moves_a_child_but_does_not_scale_it() {
+fn p34_a_compensated_scale_moves_a_child_but_does_not_scale_it() {
     let mut fbx = Fbx::default();
     let parent = fbx.node("parent", ROOT, &[("Lcl Scaling", &[2.0; 3])]);
     let child = fbx.node("child", parent, &[UP, ("InheritType", &[2.0])]);
@@ -78,6 +78,25 @@ fn cubic_keys_ease_and_stepped_keys_jump() {
     Still::of(&model, 0, 0.25).assert_joint("base", [0.156_25, 0.0, 0.0]);
     Still::of(&model, 1, 0.9999).assert_joint("base", [0.0; 3]);
     Still::of(&model, 1, 1.0).assert_joint("base", [1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_curve_repeats_bounces_or_climbs_past_its_keys() {
+    // At 0.25 and 2.25 s.
+    for (way, xs) in [('C', [0.0, 4.0]), ('R', [1.0, 1.0]), ('M', [3.0, 3.0]), ('A', [-3.0, 5.0])] {
+        let (mut fbx, base) = pointer();
+        let mesh = fbx.mesh(base, &TRIANGLE, &[0, 1, !2], &[]);
+        let channel = blend(&mut fbx, mesh, &[(100.0, [0.0, 0.0, 1.0])]);
+        let take = fbx.take("Idle", [0.0, 3.0]);
+        for (object, property, end) in [(base, MOVE_X, 4.0), (channel, ["DeformPercent", "d|DeformPercent"], 100.0)] {
+            fbx.key(take, object, property, Way::Linear, &[[1.0, 0.0], [2.0, end]]);
+            fbx.extrapolate(way);
+        }
+        let model = both(&fbx);
+        for (seconds, x) in [0.25, 2.25].into_iter().zip(xs) {
+            Still::of(&model, 0, seconds).assert_vertices(&[[x, 0.0, 0.0], [x + 2.0, 0.0, 0.0], [x, 1.0, x / 4.0]]);
+        }
+    }
 }
 
 #[test]
