@@ -47,6 +47,8 @@ mod md3;
 mod mend;
 #[cfg(feature = "native")]
 mod native;
+#[cfg(any(feature = "collada", feature = "fbx", feature = "gltf"))]
+mod normals;
 mod output;
 mod save;
 #[cfg(any(feature = "bvh", feature = "md3"))]

@@ -2,7 +2,6 @@
 //! timeline, and the paths of textures on the author's machine.
 
 mod images;
-mod normals;
 mod omissions;
 mod parts;
 mod polygons;

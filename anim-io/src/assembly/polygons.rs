@@ -6,10 +6,10 @@ use anim_core::{Influence, Mesh, MorphDelta, MorphTarget, RawMesh};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Omissions;
-use super::normals::Shading;
 use crate::budget::Budget;
 use crate::error::{Result, invalid};
 use crate::mend::mend;
+use crate::normals::Shading;
 
 /// A vertex's attributes, and the skinning kernel's copy.
 const BYTES_PER_VERTEX: usize = 128;
@@ -111,7 +111,7 @@ impl Points {
             mesh.influences = weights.padded(&points, budget)?;
         }
         if mesh.normals.is_empty() || !self.shapes.is_empty() {
-            let shading = Shading::new(&mesh, &points);
+            let mut shading = Shading::new(&mesh, &points);
             if mesh.normals.is_empty() {
                 mesh.normals = shading.normals();
             }

@@ -70,7 +70,11 @@ fn words<const N: usize>(bytes: &[u8]) -> Option<([u32; N], &[u8])> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Document> {
-    let document: Document = serde_json::from_str(text).or_else(|error| explain(text, error))?;
+    let document: Document = serde_json::from_str(text).or_else(|error| {
+        // glTF has the last of a repeated key win. A tree of values does that, where a struct refuses.
+        let tree = error.to_string().starts_with("duplicate field").then(|| serde_json::from_str(text).ok());
+        tree.flatten().and_then(|tree| serde_json::from_value(tree).ok()).map_or_else(|| explain(text, error), Ok)
+    })?;
     check_version(&document.asset)?;
     Ok(document)
 }

@@ -117,14 +117,20 @@ pub(super) fn property_names(pointer: &str, count: usize) -> impl Iterator<Item 
     (0..count).map(move |index| if count == 1 { pointer.to_owned() } else { format!("{pointer}/{index}") })
 }
 
+/// Whether the property is one of the booleans that can be animated.
+pub(super) fn is_flag(pointer: &str) -> bool {
+    ["/visible", "/hoverable", "/selectable"].iter().any(|name| pointer.ends_with(name))
+}
+
 /// What glTF and Khronos's extensions give a property that the file leaves out.
 fn default_value(pointer: &str) -> f32 {
     match pointer.rsplit('/').next().unwrap_or_default() {
         "baseColorFactor" | "metallicFactor" | "roughnessFactor" | "scale" | "strength" | "emissiveStrength" => 1.0,
         "specularFactor" | "specularColorFactor" | "attenuationColor" | "diffuseTransmissionColorFactor" => 1.0,
-        "color" | "intensity" | "visible" => 1.0,
+        "color" | "intensity" | "multiplier" | "clearcoatSpecularFactor" | "clearcoatTintFactor" => 1.0,
+        _ if is_flag(pointer) => 1.0,
         "alphaCutoff" => 0.5,
-        "ior" => 1.5,
+        "ior" | "clearcoatIor" => 1.5,
         "iridescenceIor" => 1.3,
         "iridescenceThicknessMinimum" => 100.0,
         "iridescenceThicknessMaximum" => 400.0,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::schema::{Document, OURS, TRIAL};
+use super::schema::{Document, Mode, OURS, TRIAL};
 use crate::error::{Locate, Result, printable, unsupported};
 
 const SUPPORTED: &[&str] = &[
@@ -38,7 +38,12 @@ pub(super) fn check_required(document: &Document) -> Result<()> {
 pub(super) fn unread(document: &Document, wants_images: bool) -> Option<String> {
     let used = document.extensions_used.iter().map(String::as_str);
     let mut names: BTreeSet<_> = used.filter(|name| !SUPPORTED.contains(name)).collect();
-    let attributes = document.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|it| it.attributes.keys());
+    let primitives = || document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let mut morphed = primitives().flat_map(|it| &it.targets).flat_map(|target| target.keys());
+    let morphs_looks = morphed.any(|name| name.starts_with("COLOR_") || name.starts_with("TEXCOORD_"));
+    names.extend(morphs_looks.then_some("morphed colours and UVs"));
+    names.extend(primitives().any(|it| it.mode == Mode::PointsOrLines).then_some("how points and lines are drawn"));
+    let attributes = primitives().flat_map(|it| it.attributes.keys());
     names.extend(attributes.map(String::as_str).filter(|name| !super::primitive::is_read(name)));
     names.extend(document.materials.iter().filter(|_| wants_images).flat_map(|material| material.unread_textures()));
     names.extend((!document.cameras.is_empty()).then_some("cameras"));

@@ -34,6 +34,14 @@ fn integers_may_be_written_as_decimals() {
 }
 
 #[test]
+fn the_last_of_a_repeated_key_wins() {
+    let text = Gltf::character().embedded();
+    let repeated = text.replace(r#""name": "hip""#, r#""name": "old", "translation": [9, 9, 9], "name": "hip""#);
+    assert_ne!(repeated, text);
+    assert_is_the_character(repeated.as_bytes());
+}
+
+#[test]
 fn glb_padding_and_unknown_chunks_change_nothing() {
     let gltf = Gltf::character();
     let (json, padded) = (gltf.json.to_string(), [gltf.buffer.as_slice(), &[0; 3]].concat());
@@ -108,6 +116,11 @@ fn what_is_not_read_is_named() {
     gltf.set("/materials/0/normalTexture", json!({"index": 0}));
     gltf.set("/meshes/0/primitives/0/attributes/TEXCOORD_2", json!(0));
     assert_eq!(gltf.read().warnings, ["not read: KHR_lights_punctual, TEXCOORD_2, cameras, normalTexture"]);
+
+    let mut gltf = Gltf::character();
+    gltf.set("/meshes/0/primitives/0/targets/0/COLOR_0", json!(0));
+    gltf.set("/meshes/0/primitives/0/mode", json!(1));
+    assert_eq!(gltf.read().warnings, ["not read: how points and lines are drawn, morphed colours and UVs"]);
 }
 
 #[test]

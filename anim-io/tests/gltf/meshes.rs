@@ -104,6 +104,20 @@ fn morph_targets_hold_only_the_vertices_that_change() {
 }
 
 #[test]
+fn a_mesh_with_no_normals_gets_them_for_each_morph_target_too() {
+    let mut gltf = Gltf::triangle();
+    // The tip swings from +Y to +Z, so the face turns from +Z to -Y.
+    let swing = gltf.accessor("VEC3", &[0.0_f32, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1.0, 1.0]);
+    gltf.set("/meshes/0/primitives/0/targets", json!([{"POSITION": swing}, {"POSITION": swing}]));
+    let model = gltf.load();
+    for (weights, normal) in [([0.0, 0.0], Vec3::Z), ([1.0, 0.0], Vec3::NEG_Y), ([0.0, 1.0], Vec3::NEG_Y)] {
+        let mut pose = model.skeleton().rest().clone();
+        pose.curves_mut().copy_from_slice(&weights);
+        model.posed_parts(&pose).flatten().for_each(|vertex| assert_near(vertex.normal, normal.into(), 1e-6));
+    }
+}
+
+#[test]
 fn each_morphed_node_has_its_own_named_curves() {
     let nodes =
         json!([{"name": "a", "mesh": 0, "weights": [1, 2]}, {"name": "b", "mesh": 0}, {"name": "c", "mesh": 1}]);

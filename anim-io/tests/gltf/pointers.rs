@@ -61,6 +61,16 @@ fn any_other_property_is_a_curve_for_each_number() {
 }
 
 #[test]
+fn a_flag_rests_at_one_and_any_byte_but_zero_is_one() {
+    let (mut gltf, pointer) = (Gltf::triangle(), "/nodes/0/extensions/KHR_node_selectability/selectable");
+    gltf.channel(0, "weights", "STEP", &[0.0, 1.0], &[0_u8, 255]);
+    point(&mut gltf, 0, pointer);
+    let model = gltf.load();
+    assert_eq!(model.skeleton().rest().curves(), [1.0]);
+    [0.0, 1.0].into_iter().for_each(|time| assert_curves(&model, time, &[(pointer, time)]));
+}
+
+#[test]
 fn pointers_that_drive_nothing_are_reported() {
     let mut gltf = Gltf::triangle();
     let pointers = ["/extras/glow", "/extras/glow", "glow", "/nodes/0/weights/0", "/nodes/first/scale"];

@@ -79,7 +79,7 @@ fn p30_weights_that_do_not_sum_to_one_grow_no_spikes() {
     for gltf in [&far_away([0.49_f32, 0.49, 0.0, 0.0]), &bytes, &zeros] {
         assert_near(point_at_rest(gltf), [3000.0, 1.0, 0.0], 1e-4);
     }
-    assert!(zeros.load().warnings()[0].contains("`body` have no weight"));
+    assert!(zeros.load().warnings().iter().any(|warning| warning.contains("`body` have no weight")));
 }
 
 #[test]

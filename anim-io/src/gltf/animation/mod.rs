@@ -14,7 +14,7 @@ use glam::{Quat, Vec3};
 use keys::Keys;
 pub(super) use keys::numbers_per_key;
 
-use super::curves::property_names;
+use super::curves::{is_flag, property_names};
 use super::schema::{Accessor, Animation, ElementType, Index};
 use super::{Reader, Rig};
 use crate::error::{Locate, Result, invalid};
@@ -96,7 +96,7 @@ impl Clips<'_, '_> {
 
     /// Adds the tracks for `aim` to `channels`, or says why there are none.
     fn add(&self, aim: Aim<'_>, keys: &Keys<'_>, channels: &mut Vec<Channel>) -> Result<Option<Omission>> {
-        let rig = self.rig;
+        let (rig, document) = (self.rig, self.reader.document);
         let vectors = || keys.track(ElementType::Vec3, Vec3::from_array);
         let mut add_curves = |curves: &[Curve], element_type| {
             let tracks = keys.scalar_tracks(element_type, curves.len())?;
@@ -119,8 +119,10 @@ impl Clips<'_, '_> {
             Aim::Declared(index) => return add_one(rig.declared_curves(), index),
             Aim::Weights(node) if rig.curves(node).is_empty() => return Ok(Some(Omission::NoMorphTargets)),
             Aim::Weights(node) => return add_curves(rig.curves(node), ElementType::Scalar),
+            Aim::Property(pointer) if is_flag(pointer) && numbers_per_key(document, keys.sampler) == Some(1) => {
+                Channel::Curve(rig.named_curve(pointer), keys.track(ElementType::Scalar, |[it]| f32::from(it != 0.0))?)
+            }
             Aim::Property(pointer) => {
-                let document = self.reader.document;
                 let element_type = keys.sampler.output.find(&document.accessors)?.element_type;
                 let Some(count) = numbers_per_key(document, keys.sampler) else { return Ok(Some(Omission::Matrix)) };
                 let curves: Vec<_> = property_names(pointer, count).map(|name| rig.named_curve(&name)).collect();
