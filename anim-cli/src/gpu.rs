@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anim_gpu::{Evaluation, GpuContext, Memory, Options};
+use anim_gpu::{Evaluation, GpuContext, Options};
 use anyhow::{Context, Result, anyhow, bail};
 use image::RgbaImage;
 
@@ -50,10 +50,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             reported.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         }));
-        let has_storage = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE);
-        let memory = if has_storage { Memory::Automatic } else { Memory::Textures };
-        let context = GpuContext::new(device, queue, Options { memory, ..Default::default() });
-        Self { context, info: adapter.get_info(), fault }
+        Self { context: GpuContext::new(device, queue, Options::default()), info: adapter.get_info(), fault }
     }
 
     /// The same device, with crowds evaluated on it.

@@ -20,10 +20,10 @@ pub enum History {
 /// Where shaders read palettes and meshes from. The WGSL's functions are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Memory {
-    /// Storage buffers if the device's limits allow those and compute shaders, and otherwise textures.
+    /// Storage buffers if the device's vertex shaders can read those and it has compute shaders, and otherwise textures.
     #[default]
     Automatic,
-    /// Textures. Choose this for an adapter that lacks `DownlevelFlags::VERTEX_STORAGE`, which limits do not show.
+    /// Textures, which leave every storage buffer binding to the engine.
     Textures,
 }
 
@@ -84,7 +84,8 @@ impl GpuContext {
     /// A context on `device` and its `queue`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, options: Options) -> Self {
         let limits = device.limits();
-        let medium = Medium::choose(&limits, options.memory);
+        let memory = if reads_storage(device) { options.memory } else { Memory::Textures };
+        let medium = Medium::choose(&limits, memory);
         let mut stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
         stages.set(wgpu::ShaderStages::COMPUTE, limits.max_compute_workgroups_per_dimension > 0);
         let stores = vec![medium.binding_type(); if options.history == History::Kept { 2 } else { 1 }];
@@ -175,15 +176,14 @@ impl GpuContext {
     /// A device that is lost or out of memory hands out invalid resources, and using one is a validation error. Only
     /// a browser's WebGPU answers later than at once, and that never panics.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
-        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
-        let [validation, memory] = filters.map(|filter| self.device().push_error_scope(filter));
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [validation, memory, internal] =
+            [Validation, OutOfMemory, Internal].map(|it| self.device().push_error_scope(it));
         let result = work();
-        for caught in [memory.pop(), validation.pop()] {
-            if let Poll::Ready(Some(error)) = pin!(caught).poll(&mut Context::from_waker(Waker::noop())) {
-                return Err(GpuError::DeviceLost { cause: error.to_string() });
-            }
+        match [internal, memory, validation].map(caught).into_iter().flatten().next() {
+            Some(error) => Err(GpuError::DeviceLost { cause: error.to_string() }),
+            None => result,
         }
-        result
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
@@ -245,6 +245,23 @@ impl GpuContext {
             cache: None,
         })
     }
+}
+
+/// The error of a scope, if that is known at once.
+fn caught(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+    match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
+    }
+}
+
+/// Whether a vertex shader can read this frame's palettes, the last's and a mesh from storage buffers.
+///
+/// Some GL devices have those only in other stages. Their limits do not show it, and a device does not know its adapter.
+fn reads_storage(device: &wgpu::Device) -> bool {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    layout(device, "anim storage test", wgpu::ShaderStages::VERTEX_FRAGMENT, &[READABLE; 3]);
+    caught(scope).is_none()
 }
 
 pub(crate) const UNIFORM: wgpu::BindingType = buffer_type(wgpu::BufferBindingType::Uniform);

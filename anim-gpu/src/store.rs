@@ -27,12 +27,9 @@ impl Medium {
     pub(crate) fn choose(limits: &wgpu::Limits, memory: Memory) -> Self {
         // Bytes within a store then fit in 32 bits, as GL needs.
         const MOST: u64 = 1 << 26;
-        // This frame's palettes, the last's, and a mesh.
-        let has_storage =
-            limits.max_storage_buffers_per_shader_stage >= 3 && limits.max_compute_workgroups_per_dimension > 0;
         // A store is filled from one staging buffer.
         let limit = |room: u64| (room.min(limits.max_buffer_size) / bytes(1)).min(MOST) as u32;
-        if has_storage && memory == Memory::Automatic {
+        if limits.max_compute_workgroups_per_dimension > 0 && memory == Memory::Automatic {
             Self::Buffer { limit: limit(limits.max_storage_buffer_binding_size) }
         } else {
             let width = 1 << limits.max_texture_dimension_2d.min(2048).ilog2();

@@ -30,7 +30,7 @@ impl Motion {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn motion_is_right_on_a_first_frame_a_skipped_update_a_teleport_and_a_reused_index() {
+fn p38_motion_is_right_on_a_first_frame_a_skipped_update_a_teleport_and_a_reused_index() {
     let rig = Rig::dot(2);
     let (graph, handle) = rig.graph(&rig.at(5.0, 5.0));
     for gpu in devices::both(WITH_HISTORY) {

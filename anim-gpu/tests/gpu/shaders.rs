@@ -42,3 +42,11 @@ fn the_wgsl_translates_to_webgl2s_glsl() {
     glsl::Writer::new(&mut text, &module, &info, &options, &stage, Default::default()).unwrap().write().unwrap();
     assert!(text.starts_with("#version 300 es") && text.contains("texelFetch"));
 }
+
+#[test]
+fn textures_are_used_where_a_vertex_shader_cannot_bind_three_storage_buffers() {
+    for (max_storage_buffers_per_shader_stage, uses_textures) in [(2, true), (3, false)] {
+        let limits = wgpu::Limits { max_storage_buffers_per_shader_stage, ..Default::default() };
+        assert_eq!(crate::devices::noop(limits, Default::default()).uses_textures(), uses_textures);
+    }
+}

@@ -91,7 +91,7 @@ fn assert_near(found: Vec3, expected: Vec3) {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn rigs_of_1_256_257_and_601_joints_match_the_cpu_also_when_mirrored() {
+fn p37_rigs_of_1_256_257_and_601_joints_match_the_cpu_also_when_mirrored() {
     let (all, mut random) = (Paths::on_each_device(), Rng::with_seed(1));
     for (joints, width) in [(1, 1), (256, 4), (257, 8), (601, 13)] {
         let rig = Rig::random(&mut random, joints, 700, width, 3);
