@@ -8,6 +8,7 @@ use anim_core::{IntoTicks, Ticks};
 
 use super::direct::Director;
 use super::{Node, Nodes, Running};
+use crate::controllers::AnyController;
 use crate::handle::NodeKey;
 use crate::step::{Report, Voice};
 use crate::{AnyHandle, Event, EventKind, Graph, GraphError, Handle, Step};
@@ -18,8 +19,22 @@ pub(crate) struct Timekeeper {
     pub(super) waiting: Waiting,
     pub(super) reports: Vec<Report>,
     pub(super) director: Option<Box<Director>>,
+    /// The controllers that have just run and want to see their input, parents first.
+    pub(super) watchers: Vec<NodeKey>,
     /// Those of the graph that it last advanced, in time order.
     pub(crate) events: Vec<Event>,
+}
+
+impl Timekeeper {
+    /// Forgets the last step's events. The room that a hitch took is given back once steps are short again.
+    #[inline]
+    fn start_step(&mut self) {
+        const KEPT_EVENTS: usize = 1024;
+        if self.events.capacity() > KEPT_EVENTS && self.events.len() <= KEPT_EVENTS / 4 {
+            *self = Self::default();
+        }
+        self.events.clear();
+    }
 }
 
 /// Visits to shared nodes, held back until all their parents have run: height, key, and the bits of a weight.
@@ -92,6 +107,7 @@ struct Advancing<'a> {
     step: Step<'a>,
     ends_step: bool,
     running: &'a mut Running,
+    watchers: &'a mut Vec<NodeKey>,
     may_glide: bool,
 }
 
@@ -107,6 +123,9 @@ impl Walk for Advancing<'_> {
         let (Node { controller, info, .. }, step) = (&mut self.nodes[key], &mut self.step);
         (step.controller, step.serial, step.weight) = (Handle::new(key, info.stamp), info.serial, weight);
         controller.advance(step);
+        if matches!(controller, AnyController::Custom(custom) if custom.watches_pose()) {
+            self.watchers.push(key);
+        }
         if info.reports_updates && self.ends_step {
             step.emit(step.duration, EventKind::Updated);
         }
@@ -161,7 +180,7 @@ impl Graph {
     ) -> Result<Ticks, GraphError> {
         let mut span = Span { end: Ticks::ZERO, ..Span::all(checked_step(step)?) };
         let mut timekeeper = self.timekeeper.take().unwrap_or_default();
-        timekeeper.events.clear();
+        timekeeper.start_step();
         let (mut stops, mut may_be_edited) = (0, true);
         loop {
             let wait = match stops {
@@ -202,7 +221,7 @@ impl Graph {
     #[inline]
     fn advance_alone(&mut self, root: Option<NodeKey>, step: Ticks) -> &[Event] {
         let mut timekeeper = self.timekeeper.take().unwrap_or_default();
-        timekeeper.events.clear();
+        timekeeper.start_step();
         self.run(root, Span::all(step), &mut timekeeper);
         &self.timekeeper.insert(timekeeper).events
     }
@@ -256,7 +275,8 @@ impl Graph {
         // A walk that is partial, or that opens no ranges because no time passes, says nothing of the next step.
         let (may_glide, ends_step) = (root.is_none() && span.start != span.whole, span.end == span.whole);
         self.running.forget();
-        let mut walk = Advancing { nodes: &mut self.nodes, step, ends_step, running: &mut self.running, may_glide };
+        let (nodes, running, watchers) = (&mut self.nodes, &mut self.running, &mut timekeeper.watchers);
+        let mut walk = Advancing { nodes, step, ends_step, running, watchers, may_glide };
         walk.start(roots, &mut timekeeper.waiting);
         if !walk.may_glide {
             self.running.forget();

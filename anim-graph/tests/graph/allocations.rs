@@ -153,3 +153,13 @@ fn a_character_is_small() {
         }
     }
 }
+
+#[test]
+fn the_memory_of_a_hitchs_events_is_given_back() -> Outcome {
+    let markers = (0..100).map(|hundredth| Marker::instant("tick", f64::from(hundredth) / 100.0).unwrap());
+    let (mut graph, _) = playing(&ramp(&[]).with_markers(markers)?, Playback::Loop);
+    graph.advance(0.1)?;
+    let hitch = allocation_counter::measure(|| [60.0, 0.1, 0.1].into_iter().for_each(|step| _ = graph.advance(step)));
+    assert!(hitch.bytes_max > 100_000 && hitch.bytes_current < 2000, "{hitch:?}");
+    Ok(())
+}

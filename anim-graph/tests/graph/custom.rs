@@ -84,3 +84,42 @@ fn saving_it_is_an_error() {
     let error = serde_json::to_string(&delayed().0).unwrap_err().to_string();
     assert!(error.contains("`Delay` is not a built-in controller"), "{error}");
 }
+
+/// Adds up the time that it is shown.
+#[derive(Clone, Debug, Default)]
+struct Stopwatch(Ticks);
+
+impl Controller for Stopwatch {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.expect_count(1)?.get(0)
+    }
+
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        plan.input(0)
+    }
+
+    fn hash_state(&self, hasher: &mut dyn Hasher) {
+        hasher.write_i64(self.0.count());
+    }
+
+    fn watches_pose(&self) -> bool {
+        true
+    }
+
+    fn watch(&mut self, elapsed: Ticks, _: &mut PoseEditor<'_>) {
+        self.0 = self.0 + elapsed;
+    }
+}
+
+#[test]
+fn it_watches_only_the_time_that_it_runs_for() -> Outcome {
+    let mut graph = Graph::new();
+    let inputs = stills(&mut graph, [0.0, 1.0]);
+    let watches = inputs.map(|input| graph.add(Unwired::new(Stopwatch::default(), [input])).unwrap());
+    let space = output(&mut graph, BlendSpaceController::new(&BlendSpace::line([0.0, 1.0])?, watches));
+    graph.advance(0.25)?;
+    graph[space].set_x(1.0);
+    graph.advance(0.5)?;
+    assert_eq!(watches.map(|watch| graph[watch].0), [ticks(0.25), ticks(0.5)]);
+    Ok(())
+}

@@ -17,8 +17,8 @@ use crate::{Controller, Event, EventKind, Graph, Handover};
 impl Graph {
     /// Takes the transitions that are due, puts clips in step, and works out how long all that holds.
     pub(super) fn decide(&mut self, root: Option<NodeKey>, director: &mut Director, timekeeper: &mut Timekeeper) {
-        let Director { switches, groups, driven, watchers, .. } = director;
-        [driven, watchers].into_iter().for_each(Vec::clear);
+        let Director { switches, groups, driven, .. } = director;
+        driven.clear();
         switches.clear();
         groups.clear();
         (director.horizon, director.is_fading, director.turnover) = (None, false, Turnover::None);
@@ -112,11 +112,7 @@ impl Walk for Deciding<'_> {
                 director.hold_for(fade.0.mix.time_to_settle().filter(|&wait| wait > Ticks::ZERO));
                 director.driven.push(key);
             }
-            AnyController::Timeline(_) => director.is_fading = true,
-            AnyController::Custom(custom) => {
-                director.is_fading = true;
-                director.watchers.extend(custom.watches_pose().then_some(key));
-            }
+            AnyController::Timeline(_) | AnyController::Custom(_) => director.is_fading = true,
             _ => {}
         }
     }

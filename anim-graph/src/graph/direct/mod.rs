@@ -82,7 +82,6 @@ pub(super) struct Director {
     driven: Vec<NodeKey>,
     members: Vec<sync::Member>,
     shifts: Vec<(NodeKey, Ticks)>,
-    watchers: Vec<NodeKey>,
     /// Switches that have remembered their old pose, and how long they will ease for.
     easings: Vec<(NodeKey, Ticks)>,
     spent: Vec<ParameterId>,
@@ -160,7 +159,7 @@ impl Graph {
             span = Span { start: span.end, end: span.end + Ticks::new(length), ..whole };
             self.walk(root, span, timekeeper, mover.map(|_| &mut director.moves));
             self.sum_motion(mover, &mut director, &mut timekeeper.waiting);
-            self.show_watchers(Ticks::new(length), &mut director);
+            self.show_watchers(Ticks::new(length), &mut timekeeper.watchers, &mut director);
             if span.end == whole.end {
                 break;
             }

@@ -91,8 +91,8 @@ impl Graph {
 
     /// Inner controllers go first, since the outer ones watch what they make.
     #[inline]
-    pub(super) fn show_watchers(&mut self, elapsed: Ticks, director: &mut Director) {
-        for &key in director.watchers.iter().rev() {
+    pub(super) fn show_watchers(&mut self, elapsed: Ticks, watchers: &mut Vec<NodeKey>, director: &mut Director) {
+        while let Some(key) = watchers.pop() {
             let Some(&input) = self.nodes[key].inputs.first() else { continue };
             let slot = director.evaluator.evaluate_node(self, input);
             let Some([watcher, input]) = self.nodes.get_disjoint_mut([key, input]) else { continue };

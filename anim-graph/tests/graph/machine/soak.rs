@@ -111,23 +111,25 @@ fn memory_stays_flat_and_nothing_turns_nan() {
     // The assets are made once, and are no part of what is counted.
     Machine::after(Scope::Everything, []);
     // Allocations are counted by thread.
-    let peaks = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+    let medians = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let (random, crowd) = (Rng::with_seed(1), Crowd::new());
         let (mut soak, mut bytes) = (Soak { random, crowd, seats: Default::default(), tally: Tally::default() }, 0);
-        let peaks = [(); PERIODS].map(|()| {
-            let mut peak = 0;
-            for _ in 0..frames / PERIODS / 100 {
-                counted(&mut bytes, || (0..100).for_each(|_| soak.frame()));
-                peak = peak.max(bytes - soak.seats.iter().flatten().map(|seat| memoirs(&seat.machine)).sum::<i64>());
+        let medians = [(); PERIODS].map(|()| {
+            let mut samples = Vec::new();
+            for _ in 0..frames / PERIODS / 20 {
+                counted(&mut bytes, || (0..20).for_each(|_| soak.frame()));
+                samples.push(bytes - soak.seats.iter().flatten().map(|seat| memoirs(&seat.machine)).sum::<i64>());
             }
             for seat in soak.seats.iter_mut().flatten() {
                 counted(&mut bytes, || seat.with_graph(&mut soak.crowd, Machine::check_each_controller));
             }
-            peak
+            // Some edits take a step of years, whose events need megabytes for a moment.
+            samples.sort_unstable();
+            samples[samples.len() / 2]
         });
-        println!("{frames} frames, {:?}; the most bytes in each tenth: {peaks:?}", soak.tally);
-        peaks
+        println!("{frames} frames, {:?}; the median bytes in each tenth: {medians:?}", soak.tally);
+        medians
     });
-    let [early, late] = [&peaks[..PERIODS / 2], &peaks[PERIODS / 2..]].map(|half| *half.iter().max().unwrap());
+    let [early, late] = [&medians[..PERIODS / 2], &medians[PERIODS / 2..]].map(|half| *half.iter().max().unwrap());
     assert!(late <= early + early / 4, "memory grew from {early} to {late} bytes");
 }
