@@ -213,6 +213,8 @@ impl Builder<'_> {
         for (port, place) in settings.iter().filter_map(|&(port, setting)| Some((port, setting?))) {
             let outcome = match source.as_name(place) {
                 Some(name) => self.graph.bind_named(&source.read(name)?, handle, port),
+                // A parameter's rate is clamped, since nothing can refuse it in play. One that is written is checked.
+                None if port == Port::Rate => self.graph.set_rate(handle, source.read(place)?.0),
                 None => self.graph.set_port(handle, port, source.read(place)?.0.into()).map(drop),
             };
             source.check(place, outcome.and_then(|()| self.graph.controller_mut(handle)))?.restart();

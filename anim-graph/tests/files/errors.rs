@@ -51,6 +51,7 @@ fn what_cannot_work_is_refused_at_its_place() {
             r#"§(to: "move", after: Fraction(8))"#,
             "between 0 and 1",
         ),
+        (r#"Clip("Jump")"#, r#"Play(clip: "Jump", rate: §2e6)"#, "is not a usable rate"),
         (r#"Clip("Jump")"#, "§Transition(from: Pose, to: Pose, seconds: -1)", "cannot take -1 s"),
         (r#""Run": (measure: true)"#, r#""Run": (range: §(0, 9))"#, "Run"),
         (r#"(joints: ["thigh.L", "#, "§(joints: [", "three joints"),
