@@ -62,8 +62,11 @@ impl Pair<'_> {
             }
             if stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        assert_eq!((used, self.graph.events().len()), (Ok(stop.unwrap_or(whole)), count));
-        self.assert_sound_step(stop.unwrap_or(whole));
+        // Clips in step stop it every 20 ms or sooner. Past the limit on stops, the rest has run before it can break.
+        let may_be_late = |stop: &Ticks| *stop > Ticks::frames(Graph::STOP_LIMIT as i32, 100) && used == Ok(whole);
+        let end = stop.filter(|stop| !may_be_late(stop)).unwrap_or(whole);
+        assert_eq!((used, self.graph.events().len()), (Ok(end), count));
+        self.assert_sound_step(end);
     }
 
     fn assert_sound_step(&self, step: Ticks) {
