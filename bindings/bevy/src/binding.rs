@@ -1,9 +1,12 @@
 //! Keeps each animator tied to the entities of its scene, as those come and go.
+//!
+//! Disabled entities count too, since nothing here runs again when they are enabled.
 
 use std::sync::Arc;
 
 use anim_graph::{Joint, NameError, Skeleton};
 use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_mesh::skinning::SkinnedMesh;
 
@@ -72,7 +75,7 @@ pub(crate) struct Rearranged(EntityHashSet);
 
 pub(crate) fn note_change<E: EntityEvent>(
     change: On<E, (ChildOf, Animator)>,
-    entities: Query<(Option<&ChildOf>, Has<Animator>)>,
+    entities: Query<(Option<&ChildOf>, Has<Animator>), Allow<Disabled>>,
     mut rearranged: ResMut<Rearranged>,
 ) {
     let entity = change.event().event_target();
@@ -83,9 +86,11 @@ pub(crate) fn note_change<E: EntityEvent>(
 pub(crate) fn bind(
     mut commands: Commands,
     mut rearranged: ResMut<Rearranged>,
-    (scenes, parents, skins): (Scenes, Query<&ChildOf>, Query<(), With<SkinnedMesh>>),
-    mut animators: Query<(&Animator, &mut JointEntities)>,
-    driven: Query<(&DrivenJoint, Option<&DrivenMorphs>)>,
+    scenes: Scenes,
+    parents: Query<&ChildOf, Allow<Disabled>>,
+    skins: Query<(), (With<SkinnedMesh>, Allow<Disabled>)>,
+    mut animators: Query<(&Animator, &mut JointEntities), Allow<Disabled>>,
+    driven: Query<(&DrivenJoint, Option<&DrivenMorphs>), Allow<Disabled>>,
 ) {
     let owner = |entity| [entity].into_iter().chain(parents.iter_ancestors(entity)).find(|&it| animators.contains(it));
     let mut owners: Vec<_> = rearranged.0.drain().filter_map(owner).collect();
@@ -113,7 +118,9 @@ pub(crate) fn bind(
         if is_same_layout && (space, &found) == (bound.space, &bound.found) {
             continue;
         }
-        for &entity in bound.found.iter().flatten() {
+        // The game may have removed the `JointEntities` that knew the earlier joints.
+        let unrecorded = if bound.layout.is_none() { &members[..] } else { &[] };
+        for &entity in bound.found.iter().flatten().chain(unrecorded) {
             if driven.get(entity).is_ok_and(|(joint, _)| joint.animator == owner) {
                 commands.entity(entity).try_remove::<(DrivenJoint, DrivenMorphs)>();
             }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 
 use anim_io::{LoadCause, Loader};
 use bevy_asset::io::Reader;
@@ -28,7 +28,7 @@ impl AssetLoader for ModelLoader {
             };
             let LoadCause::NoFolder { link } = error.cause() else { return Err(error.into()) };
             let path = context.path().resolve_embed(&AssetPath::from_path_buf(PathBuf::from(link.replace('\\', "/"))));
-            if path.is_unapproved() {
+            if path.is_unapproved() && !is_in_folder_of(context.path(), &path) {
                 return Err(format!("`{link}` is outside the asset source").into());
             }
             loader = loader.supply(link, context.read_asset_bytes(path).await?);
@@ -41,6 +41,13 @@ impl AssetLoader for ModelLoader {
     fn extensions(&self) -> &[&str] {
         &["anim"]
     }
+}
+
+/// A game that lets a model load from outside the asset source means the files beside it too.
+fn is_in_folder_of(model: &AssetPath, linked: &AssetPath) -> bool {
+    let folder = model.resolve_embed(&AssetPath::from("."));
+    let within = linked.path().strip_prefix(folder.path());
+    within.is_ok_and(|within| within.components().all(|part| matches!(part, Component::Normal(_))))
 }
 
 #[derive(TypePath)]

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use anim_graph::{Joint, Skeleton};
 use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_mesh::Mesh3d;
@@ -20,9 +21,9 @@ pub(crate) type Found = Vec<Option<Entity>>;
 
 #[derive(SystemParam)]
 pub(crate) struct Scenes<'w, 's> {
-    children: Query<'w, 's, &'static Children>,
-    animators: Query<'w, 's, (), With<Animator>>,
-    nodes: Query<'w, 's, (&'static Name, &'static Transform, Has<Mesh3d>), Without<Animator>>,
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    animators: Query<'w, 's, (), (With<Animator>, Allow<Disabled>)>,
+    nodes: Query<'w, 's, (&'static Name, &'static Transform, Has<Mesh3d>), (Without<Animator>, Allow<Disabled>)>,
 }
 
 impl Scenes<'_, '_> {

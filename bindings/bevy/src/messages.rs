@@ -1,6 +1,8 @@
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anim_graph::{GraphError, GraphFileError};
+use bevy_asset::AssetLoadError;
 use bevy_ecs::prelude::*;
 
 /// Something that happened in an [`Animator`](crate::Animator)'s graph, such as a marker or the end of a clip.
@@ -29,6 +31,9 @@ pub struct AnimError {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum AnimErrorCause {
+    /// The model or the graph file is missing or cannot be read. The character starts if it is loaded later.
+    #[error(transparent)]
+    Load(Arc<AssetLoadError>),
     /// The graph file does not suit the model. Its last version that did goes on playing.
     #[error("{file}: {error}")]
     GraphFile { file: String, error: GraphFileError },

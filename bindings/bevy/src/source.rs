@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anim_graph::{
     FadeController, FadeOptions, Graph, GraphError, GraphFile, GraphFileError, Skin, SkinController, SkinnedNode, Ticks,
 };
-use bevy_asset::{AssetId, Assets, Handle};
+use bevy_asset::{AssetId, AssetLoadError, AssetServer, Assets, Handle, LoadState};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
 use crate::animator::Layout;
@@ -55,12 +56,23 @@ impl AnimSource {
     fn key(&self) -> Key {
         (self.model.id(), self.graph_file.as_ref().map(Handle::id))
     }
+
+    fn load_error(&self, server: &AssetServer) -> Option<Arc<AssetLoadError>> {
+        let (model, file) = self.key();
+        let mut ids = [model.untyped()].into_iter().chain(file.map(AssetId::untyped));
+        ids.find_map(|id| match server.load_state(id) {
+            LoadState::Failed(error) => Some(error),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Component, Default, PartialEq)]
 pub(crate) enum Progress {
     #[default]
     Waiting,
+    /// It is still waiting, for an asset whose failure has been reported.
+    Unloadable,
     /// Its graph file has yet to have a good version.
     Refused,
     Running,
@@ -102,9 +114,10 @@ impl Template {
 
 pub(crate) fn follow_sources(
     mut commands: Commands,
-    (models, files): (Res<Assets<AnimModel>>, Res<Assets<AnimGraphFile>>),
+    (server, models, files): (Res<AssetServer>, Res<Assets<AnimModel>>, Res<Assets<AnimGraphFile>>),
     mut templates: Local<HashMap<Key, Template>>,
-    mut sources: Query<(Entity, Ref<AnimSource>, &mut Progress, Option<&Animator>)>,
+    // A reload is seen in one frame only, so a disabled character cannot catch up later.
+    mut sources: Query<(Entity, Ref<AnimSource>, &mut Progress, Option<&Animator>), Allow<Disabled>>,
 ) {
     let loaded = |(model, file): Key| {
         let text = file.map_or(Some(None), |file| files.get(file).map(Some))?;
@@ -117,11 +130,19 @@ pub(crate) fn follow_sources(
         if source.is_changed() {
             *progress = Progress::Waiting;
         }
-        let is_waiting = *progress == Progress::Waiting;
+        let is_waiting = matches!(*progress, Progress::Waiting | Progress::Unloadable);
         if !(is_waiting || is_any_reloaded) {
             continue;
         }
-        let Some((model, text)) = loaded(source.key()) else { continue };
+        let Some((model, text)) = loaded(source.key()) else {
+            if *progress == Progress::Waiting
+                && let Some(error) = source.load_error(&server)
+            {
+                *progress = Progress::Unloadable;
+                report(&mut commands, entity, AnimErrorCause::Load(error));
+            }
+            continue;
+        };
         let template = templates.entry(source.key()).or_insert_with(|| Template::build(model, text, None));
         if !(is_waiting || template.is_reloaded) {
             continue;

@@ -101,6 +101,48 @@ fn a_file_that_cannot_be_loaded_says_why() {
 }
 
 #[test]
+fn a_gltf_that_the_game_loads_from_outside_the_asset_source_may_read_its_own_folder() {
+    let mut game = Game::new();
+    game.save("../mod/arm.gltf", GLTF.replace("TIMES", "times.bin"));
+    game.save("../mod/leaving.gltf", GLTF.replace("TIMES", "../times.bin"));
+    game.save("../mod/times.bin", floats(&[0.0, 1.0]));
+    game.save("../mod/keys/a b#1.bin", floats(&[0.0, 0.0, 0.0, 3.0, 0.0, 0.0]));
+    let [arm, leaving] = ["../mod/arm.gltf", "../mod/leaving.gltf"]
+        .map(|path| AnimSource::new(game.server().load_builder().override_unapproved().load(path)).playing("Slide"));
+    let (hero, scene) = game.spawn(arm.clone(), &sliders(&[("arm", None, 0.0, 1.0)]));
+    game.wait_until(|game| {
+        game.world().get::<Animator>(hero).is_some() || game.server().load_state(arm.model()).is_failed()
+    });
+    game.step(0.5);
+    assert_near(game.x(scene.nodes[0]), 1.5);
+    game.world().spawn(leaving);
+    game.wait_until(|game| !game.errors.is_empty());
+    assert!(game.errors[0].contains("`../times.bin` is outside the asset source"), "{:?}", game.errors);
+}
+
+#[test]
+fn a_file_that_fails_to_load_is_reported_once_and_plays_when_it_is_mended() {
+    let files = [("crane.glb", file(Format::GLB, CRANE)), ("crane.ron", GRAPH.into())];
+    for [(late, bytes), (present, other)] in [[&files[0], &files[1]], [&files[1], &files[0]]] {
+        let mut game = Game::new();
+        game.save(present, other.clone());
+        let (model, graph) = (game.server().load("crane.glb"), game.server().load("crane.ron"));
+        let (hero, scene) = game.spawn(AnimSource::new(model.clone()).with_graph_file(graph.clone()), &sliders(CRANE));
+        let ids = [model.id().untyped(), graph.id().untyped()];
+        game.wait_until(|game| ids.iter().any(|&id| game.server().load_state(id).is_failed()));
+        game.step(1.0);
+        game.step(1.0);
+        assert_eq!(game.errors, [format!("Path not found: {late}")]);
+
+        game.save(late, bytes.clone());
+        game.server().reload(*late);
+        wait_for_animator(&mut game, hero);
+        game.step(1.0);
+        assert_near(game.x(scene.nodes[1]), 1.0);
+    }
+}
+
+#[test]
 fn a_reloaded_graph_file_keeps_its_state_and_a_bad_one_changes_nothing() {
     let (mut game, model) = (Game::new(), sliders(CRANE));
     game.save("crane.ron", format!("\u{feff}{}", GRAPH.replace('\n', "\r\n")));

@@ -7,7 +7,7 @@ use anim_graph::{ClipBuilder, Marker, Model, RawModel, SkeletonBuilder};
 use bevy_app::{App, TaskPoolPlugin};
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
-use bevy_asset::{Asset, AssetApp, AssetPlugin, AssetServer, Assets, Handle};
+use bevy_asset::{Asset, AssetApp, AssetPlugin, AssetServer, Assets, Handle, UnapprovedPathMode};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
@@ -32,7 +32,8 @@ impl Game {
         let root = files.clone();
         let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
         app.register_asset_source(AssetSourceId::Default, source);
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, AssetPlugin::default(), AnimPlugin));
+        let assets = AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Deny, ..AssetPlugin::default() };
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, assets, AnimPlugin));
         app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::MAX);
         let mut game = Self { app, files, errors: Vec::new() };
         game.step(0.0);

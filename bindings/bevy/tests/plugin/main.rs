@@ -5,5 +5,6 @@ mod events;
 mod game;
 mod motion;
 mod playing;
+mod pooling;
 mod scene;
 mod scenes;
