@@ -7,37 +7,54 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::status::{AnimStatus, Failure, Result};
 
+/// Even reading a lock writes to it, so threads that found their crowds through one lock would slow each other down.
+const SHARDS: u64 = 64;
+
+/// A multiple of `SHARDS`, to which a registry adds the number of a shard.
 pub(crate) fn new_handle() -> u64 {
     // Far from any index or count that might be passed by mistake.
     static NEXT: AtomicU64 = AtomicU64::new(1_000_000_000);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+    NEXT.fetch_add(SHARDS, Ordering::Relaxed)
 }
+
+type Table<T> = RwLock<FxHashMap<u64, Arc<T>>>;
+
+/// Some of a registry's objects, on cache lines of their own.
+#[repr(align(128))]
+struct Shard<T>(Table<T>);
 
 /// Every living object of one kind. A call holds on to its object, so another thread may free it meanwhile.
 pub(crate) struct Registry<T> {
     kind: &'static str,
-    objects: RwLock<FxHashMap<u64, Arc<T>>>,
+    shards: [Shard<T>; SHARDS as usize],
+    inserted: AtomicU64,
 }
 
 impl<T> Registry<T> {
     pub(crate) const fn new(kind: &'static str) -> Self {
-        Self { kind, objects: RwLock::new(FxHashMap::with_hasher(FxBuildHasher)) }
+        let shards = [const { Shard(RwLock::new(FxHashMap::with_hasher(FxBuildHasher))) }; _];
+        Self { kind, shards, inserted: AtomicU64::new(0) }
+    }
+
+    #[inline]
+    fn table(&self, handle: u64) -> &Table<T> {
+        &self.shards[(handle % SHARDS) as usize].0
     }
 
     pub(crate) fn insert(&self, object: T) -> u64 {
-        let handle = new_handle();
-        self.objects.write().unwrap_or_else(PoisonError::into_inner).insert(handle, Arc::new(object));
+        let handle = new_handle() + self.inserted.fetch_add(1, Ordering::Relaxed) % SHARDS;
+        self.table(handle).write().unwrap_or_else(PoisonError::into_inner).insert(handle, Arc::new(object));
         handle
     }
 
     #[inline]
     pub(crate) fn get(&self, handle: u64) -> Result<Arc<T>> {
-        let found = self.objects.read().unwrap_or_else(PoisonError::into_inner).get(&handle).cloned();
+        let found = self.table(handle).read().unwrap_or_else(PoisonError::into_inner).get(&handle).cloned();
         found.ok_or_else(|| self.unknown(handle))
     }
 
     pub(crate) fn remove(&self, handle: u64) -> Result {
-        let mut objects = self.objects.write().unwrap_or_else(PoisonError::into_inner);
+        let mut objects = self.table(handle).write().unwrap_or_else(PoisonError::into_inner);
         let removed = objects.remove(&handle);
         if objects.is_empty() {
             // So that an engine's leak checker finds nothing once all is freed.
@@ -56,4 +73,20 @@ impl<T> Registry<T> {
 #[inline]
 pub(crate) fn lock<T>(object: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     object.lock().map_err(|_| AnimStatus::Panic.because("an earlier fault has left this object fit only to be freed"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crowds_have_locks_of_their_own_however_many_characters_come_between() {
+        let registry = Registry::new("crowd");
+        let mut tables = std::collections::HashSet::new();
+        for characters in 0..SHARDS {
+            tables.insert(std::ptr::from_ref(registry.table(registry.insert(()))));
+            (0..characters).for_each(|_| _ = new_handle());
+        }
+        assert_eq!(tables.len() as u64, SHARDS);
+    }
 }
