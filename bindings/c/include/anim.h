@@ -124,7 +124,8 @@ enum AnimShape
  {
     // A capsule around what each joint moves: cheap enough for every bullet. A ray that starts inside hits at 0.
     ANIM_SHAPE_CAPSULES,
-    // The skinned and morphed triangles: exact, but each character is skinned on the CPU first.
+    // The skinned and morphed triangles: exact, but each character is skinned on the CPU first. Threads take
+    // turns to do that for one model.
     ANIM_SHAPE_MESH,
 };
 #ifndef __cplusplus
@@ -417,8 +418,11 @@ AnimStatus anim_character_state(AnimCrowd crowd, AnimCharacter character, const 
 // Slows, speeds up or, at 0, freezes a whole character.
 AnimStatus anim_character_set_time_scale(AnimCrowd crowd, AnimCharacter character, float scale);
 
-// Moves one character's time on and reports no events, such as to put a new one out of step with the others.
-AnimStatus anim_character_skip(AnimCrowd crowd, AnimCharacter character, double seconds);
+// Moves one character's time on, such as to put a new one out of step with the others. Its events are dropped, but for
+// those that a game waits for: ranges that it enters or leaves, and requests that end. They open the next step's events.
+AnimStatus anim_character_skip(AnimCrowd crowd,
+                               AnimCharacter character,
+                               double seconds);
 
 // Cuts to one of the model's clips, or of the graph file's. This and the fades need a graph from
 // `anim_graph_from_model`, or one with a `Fade` node.
@@ -437,6 +441,13 @@ AnimStatus anim_character_fade_with(AnimCrowd crowd,
                                     const char *clip,
                                     const struct AnimFade *fade,
                                     uint32_t *request);
+
+// `anim_character_fade_with`, for a clip that has no name of its own. It is numbered as for `anim_model_clip`.
+AnimStatus anim_character_fade_by_number(AnimCrowd crowd,
+                                         AnimCharacter character,
+                                         size_t clip,
+                                         const struct AnimFade *fade,
+                                         uint32_t *request);
 
 // Places a character, for rays, IK and results in world space. Its palette stays in model space.
 AnimStatus anim_character_set_world(AnimCrowd crowd, AnimCharacter character, const struct AnimMatrix *world);

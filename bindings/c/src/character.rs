@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use anim_graph::{StateMachineController, Trigger, Value};
 
 use crate::crowd::{AnimCharacter, AnimCrowd, Stage, call_on};
+use crate::events::owed;
 use crate::status::AnimStatus;
 
 #[inline]
@@ -75,8 +76,14 @@ pub extern "C" fn anim_character_set_time_scale(crowd: AnimCrowd, character: Ani
     call_on(crowd, |Stage { cast, .. }| Ok(cast.get_mut(character)?.1.set_time_scale(scale)?))
 }
 
-/// Moves one character's time on and reports no events, such as to put a new one out of step with the others.
+/// Moves one character's time on, such as to put a new one out of step with the others. Its events are dropped, but for
+/// those that a game waits for: ranges that it enters or leaves, and requests that end. They open the next step's events.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_character_skip(crowd: AnimCrowd, character: AnimCharacter, seconds: f64) -> AnimStatus {
-    call_on(crowd, |Stage { cast, .. }| Ok(cast.get_mut(character)?.1.advance(seconds).map(drop)?))
+    call_on(crowd, |Stage { cast, .. }| {
+        let (_, character) = cast.get_mut(character)?;
+        let owed = owed(character.id(), character.advance(seconds)?);
+        cast.owed.extend(owed);
+        Ok(())
+    })
 }

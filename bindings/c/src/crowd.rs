@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use anim_graph::{Character, CharacterId, Crowd, Evaluator, Graph, Joint, JointMatrix, Place};
+use anim_graph::{Character, CharacterId, Crowd, CrowdEvent, Evaluator, Graph, Joint, JointMatrix, Place};
 use rustc_hash::FxHashMap;
 
 use crate::events::AnimEvent;
@@ -26,6 +26,8 @@ static CROWDS: Registry<Mutex<Stage>> = Registry::new("crowd");
 pub(crate) struct Stage {
     pub(crate) cast: Cast,
     pub(crate) events: Vec<AnimEvent>,
+    /// The first of the `events`, which were owed from before the step.
+    pub(crate) late: Vec<CrowdEvent>,
     pub(crate) labels: Labels,
     pub(crate) scratch: Scratch,
     pub(crate) shots: Vec<Shot>,
@@ -73,6 +75,8 @@ pub(crate) struct Cast {
     /// Those who have `departed` stay in it for one more step, in which their open ranges end.
     pub(crate) handles: FxHashMap<CharacterId, AnimCharacter>,
     departed: Vec<CharacterId>,
+    /// What skips have left for the next step to report.
+    pub(crate) owed: Vec<CrowdEvent>,
 }
 
 #[derive(Clone)]
@@ -109,6 +113,7 @@ impl Cast {
         self.members.clone_from(&source.members);
         self.handles.clone_from(&source.handles);
         self.departed.clone_from(&source.departed);
+        self.owed.clone_from(&source.owed);
     }
 }
 
@@ -177,10 +182,12 @@ pub extern "C" fn anim_crowd_despawn(crowd: AnimCrowd, character: AnimCharacter)
 /// Moves every character's time on, which gives events and root motion. Poses are made only when they are asked for.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_crowd_advance(crowd: AnimCrowd, seconds: f64) -> AnimStatus {
-    call_on(crowd, |Stage { cast, events, labels, .. }| {
+    call_on(crowd, |Stage { cast, events, late, labels, .. }| {
         cast.crowd.advance(seconds)?;
         events.clear();
-        events.extend(cast.crowd.events().iter().map(|event| AnimEvent::new(event, cast, labels)));
+        late.clear();
+        late.append(&mut cast.owed);
+        events.extend(late.iter().chain(cast.crowd.events()).map(|event| AnimEvent::new(event, cast, labels)));
         cast.departed.drain(..).for_each(|id| _ = cast.handles.remove(&id));
         Ok(())
     })

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use anim_graph::{CrowdEvent, Datum, EventKind};
+use anim_graph::{CharacterId, CrowdEvent, Datum, Event, EventKind, Ticks};
 
 use crate::crowd::{AnimCharacter, AnimCrowd, Cast, Stage, call_on};
 use crate::labels::Labels;
@@ -91,8 +91,33 @@ impl AnimEvent {
     }
 }
 
-fn datum<'a>(cast: &'a Cast, event: usize, key: &str) -> Result<&'a Datum> {
-    let found = match &nth(cast.crowd.events().iter(), event, "event")?.event.kind {
+/// Those of a skip's events that keep the header's promises: every range and every request has one end.
+pub(crate) fn owed(character: CharacterId, skipped: &[Event]) -> Vec<CrowdEvent> {
+    let mut kept: Vec<&Event> = Vec::new();
+    for event in skipped {
+        match &event.kind {
+            EventKind::RangeBegan(_) | EventKind::Completed(_) | EventKind::Interrupted(_) => kept.push(event),
+            EventKind::RangeEnded(range) => {
+                let began = EventKind::RangeBegan(range.clone());
+                match kept.iter().rposition(|earlier| earlier.controller == event.controller && earlier.kind == began) {
+                    Some(place) => _ = kept.remove(place),
+                    None => kept.push(event),
+                }
+            }
+            _ => {}
+        }
+    }
+    let at_start = |mut event: Event| {
+        event.time = Ticks::ZERO;
+        CrowdEvent { character, event }
+    };
+    kept.into_iter().cloned().map(at_start).collect()
+}
+
+fn datum<'a>(cast: &'a Cast, late: &'a [CrowdEvent], event: usize, key: &str) -> Result<&'a Datum> {
+    let prompt = cast.crowd.events();
+    let place = nth(0..late.len() + prompt.len(), event, "event")?;
+    let found = match &late.get(place).unwrap_or_else(|| &prompt[place - late.len()]).event.kind {
         EventKind::Marker(marker) | EventKind::RangeBegan(marker) | EventKind::RangeEnded(marker) => {
             marker.payload.get(key)
         }
@@ -120,9 +145,9 @@ pub unsafe extern "C" fn anim_crowd_event_number(
     key: *const c_char,
     number: *mut f64,
 ) -> AnimStatus {
-    call_on(crowd, |Stage { cast, .. }| {
+    call_on(crowd, |Stage { cast, late, .. }| {
         let key = text!(key);
-        output!(number).give(match *datum(cast, event, key)? {
+        output!(number).give(match *datum(cast, late, event, key)? {
             Datum::Number(number) => number,
             Datum::Flag(flag) => flag.into(),
             Datum::Text(_) => return Err(AnimStatus::BadArgument.because(format_args!("`{key}` is text"))),
@@ -138,9 +163,9 @@ pub unsafe extern "C" fn anim_crowd_event_text(
     key: *const c_char,
     text: *mut *const c_char,
 ) -> AnimStatus {
-    call_on(crowd, |Stage { cast, labels, .. }| {
+    call_on(crowd, |Stage { cast, late, labels, .. }| {
         let key = text!(key);
-        let Datum::Text(found) = datum(cast, event, key)? else {
+        let Datum::Text(found) = datum(cast, late, event, key)? else {
             return Err(AnimStatus::BadArgument.because(format_args!("`{key}` is not text")));
         };
         output!(text).give(labels.of(found))

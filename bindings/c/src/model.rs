@@ -58,6 +58,8 @@ pub struct AnimLoadOptions {
 }
 
 impl AnimLoadOptions {
+    /// # Safety
+    /// They must be the caller's, so that the header's contract holds for their pointers.
     unsafe fn loader(&self) -> Result<Loader> {
         let (mut loader, clip_files) = (Loader::default(), self.clip_files);
         for &clip_file in input!(clip_files, self.clip_file_count) {

@@ -1,4 +1,4 @@
-//! Palettes, evaluated straight into the caller's memory.
+//! Palettes, written into the caller's memory.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Playing and fading clips by name.
+//! Playing and fading clips.
 
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -61,6 +61,13 @@ impl AnimFade {
         restarts: false,
     };
 
+    /// # Safety
+    /// It must be the caller's, so that the header's contract holds for its string.
+    unsafe fn node(&self) -> Result<Option<&str>> {
+        let node = self.node;
+        Ok(if node.is_null() { None } else { Some(text!(node)) })
+    }
+
     fn options(&self) -> Result<FadeOptions> {
         let (_, playback) = nth(AnimPlayback::ALL.into_iter(), self.playback as usize, "playback")?;
         let options = FadeOptions::new().rate(self.rate);
@@ -86,8 +93,7 @@ fn find<'a>(
     cast: &'a mut Cast,
     character: AnimCharacter,
     node: Option<&str>,
-    clip: &'a str,
-) -> Result<(&'a mut FadeController, Named<'a>)> {
+) -> Result<(&'a mut FadeController, &'a Blueprint)> {
     let (member, graph) = cast.get_mut(character)?;
     let refuse = |why| Err(AnimStatus::BadArgument.because(why));
     let handle = match (node, &member.blueprint.faders[..]) {
@@ -96,7 +102,7 @@ fn find<'a>(
         (None, []) => return refuse("the graph has no `Fade` node to play clips on"),
         (None, _) => return refuse("the graph has several `Fade` nodes: name one to `anim_character_fade_with`"),
     };
-    Ok((graph.get_mut(handle)?, Named(clip, &member.blueprint)))
+    Ok((graph.get_mut(handle)?, &member.blueprint))
 }
 
 /// Cuts to one of the model's clips, or of the graph file's. This and the fades need a graph from
@@ -108,8 +114,8 @@ pub unsafe extern "C" fn anim_character_play(
     clip: *const c_char,
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
-        let (fader, clip) = find(cast, character, None, text!(clip))?;
-        Ok(fader.play(&clip).map(drop)?)
+        let (clip, (fader, blueprint)) = (text!(clip), find(cast, character, None)?);
+        Ok(fader.play(&Named(clip, blueprint)).map(drop)?)
     })
 }
 
@@ -142,8 +148,28 @@ pub unsafe extern "C" fn anim_character_fade_with(
 ) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
         let (clip, fade, request) = (text!(clip), input!(fade), output!(request));
-        let node = if fade.node.is_null() { None } else { Some(text!(fade.node)) };
-        let (fader, clip) = find(cast, character, node, clip)?;
-        request.give(fader.fade_with(&clip, fade.options()?)?.number())
+        // SAFETY: its pointer is the caller's too.
+        let (fader, blueprint) = find(cast, character, unsafe { fade.node() }?)?;
+        request.give(fader.fade_with(&Named(clip, blueprint), fade.options()?)?.number())
+    })
+}
+
+/// `anim_character_fade_with`, for a clip that has no name of its own. It is numbered as for `anim_model_clip`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_character_fade_by_number(
+    crowd: AnimCrowd,
+    character: AnimCharacter,
+    clip: usize,
+    fade: *const AnimFade,
+    request: *mut u32,
+) -> AnimStatus {
+    call_on(crowd, |Stage { cast, .. }| {
+        let (fade, request) = (input!(fade), output!(request));
+        // SAFETY: its pointer is the caller's too.
+        let (fader, blueprint) = find(cast, character, unsafe { fade.node() }?)?;
+        let clip = nth(blueprint.loaded.model.clips().iter(), clip, "clip")?;
+        // A graph file's clip takes the place of the model's that has its name.
+        let clip = blueprint.clips.get(clip.name()).unwrap_or(clip);
+        request.give(fader.fade_with(clip, fade.options()?)?.number())
     })
 }

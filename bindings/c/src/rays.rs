@@ -16,7 +16,8 @@ use crate::values::AnimVec3;
 pub enum AnimShape {
     /// A capsule around what each joint moves: cheap enough for every bullet. A ray that starts inside hits at 0.
     Capsules,
-    /// The skinned and morphed triangles: exact, but each character is skinned on the CPU first.
+    /// The skinned and morphed triangles: exact, but each character is skinned on the CPU first. Threads take
+    /// turns to do that for one model.
     Mesh,
 }
 

@@ -32,9 +32,10 @@ pub extern "C" fn anim_snapshot_retake(crowd: AnimCrowd, snapshot: AnimSnapshot)
 /// their handles, and the handles of those spawned since are stale.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_snapshot_restore(crowd: AnimCrowd, snapshot: AnimSnapshot) -> AnimStatus {
-    call_on(crowd, |Stage { cast, events, .. }| {
+    call_on(crowd, |Stage { cast, events, late, .. }| {
         cast.copy(&*lock(&*SNAPSHOTS.get(snapshot)?)?);
         events.clear();
+        late.clear();
         Ok(())
     })
 }

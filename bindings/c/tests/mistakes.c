@@ -1,4 +1,6 @@
 // Each mistake that a caller can make gets its status and message, and changes nothing.
+#include <pthread.h>
+
 #include "support.h"
 
 static void handles_are_stale_once_freed_and_fit_one_kind(void) {
@@ -131,10 +133,54 @@ static void bad_values_are_refused(void) {
     end(world);
 }
 
+static void a_snapshot_outlives_all_that_it_was_made_from(void) {
+    World world = world_of(slider(), NULL);
+    AnimSnapshot snapshot;
+    AnimMatrix base;
+    size_t count;
+    OK(anim_character_play(world.crowd, world.hero, "slider"));
+    OK(anim_snapshot_new(world.crowd, &snapshot));
+    end(world);
+    FAILS(BAD_HANDLE, "is no crowd", anim_snapshot_restore(world.crowd, snapshot));
+    OK(anim_crowd_new(&world.crowd));
+    OK(anim_snapshot_restore(world.crowd, snapshot));
+    OK(anim_snapshot_free(snapshot));
+    OK(anim_crowd_advance(world.crowd, 0.25));
+    OK(anim_character_joints(world.crowd, world.hero, (uint32_t[]){0}, 1, &base, 1, &count));
+    AT(base, 0.5, 0, 0);
+    OK(anim_crowd_free(world.crowd));
+}
+
+static void *take_64_steps(void *shared) {
+    const World *world = shared;
+    for (int step = 0; step < 64; step++) {
+        AnimCharacter extra;
+        OK(anim_crowd_spawn(world->crowd, world->graph, &extra));
+        OK(anim_crowd_advance(world->crowd, 1.0 / 256));
+        OK(anim_crowd_despawn(world->crowd, extra));
+        FAILS(BAD_HANDLE, "despawned", anim_crowd_despawn(world->crowd, extra));
+    }
+    return NULL;
+}
+
+static void two_threads_share_a_crowd_and_keep_their_own_messages(void) {
+    World world = world_of(slider(), "(output: Clip(\"slider\"))");
+    pthread_t threads[2];
+    FAILS(BAD_HANDLE, "7 is no graph", anim_graph_free(7));
+    CHECK(!pthread_create(&threads[0], NULL, take_64_steps, &world));
+    CHECK(!pthread_create(&threads[1], NULL, take_64_steps, &world));
+    CHECK(!pthread_join(threads[0], NULL) && !pthread_join(threads[1], NULL));
+    CHECK(strstr(anim_message(), "7 is no graph"));
+    AT(joint(world, "base"), 1, 0, 0);
+    end(world);
+}
+
 int main(void) {
     handles_are_stale_once_freed_and_fit_one_kind();
     null_pointers_are_named();
     a_short_buffer_is_left_alone_and_told_the_size();
     bad_files_say_where();
     bad_values_are_refused();
+    a_snapshot_outlives_all_that_it_was_made_from();
+    two_threads_share_a_crowd_and_keep_their_own_messages();
 }

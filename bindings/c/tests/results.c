@@ -260,6 +260,71 @@ static void rays_hit_the_nearest_character(void) {
     end(world);
 }
 
+// Two animations, both without a name, hold a node at X = 1 and at X = 2.
+static const char TWINS[] =
+    "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"box\"}],"
+    "\"buffers\":[{\"byteLength\":28,\"uri\":\"data:application/octet-stream;base64,AACAPwAAgD8AAAAAAAAAAAAAAEAAAAAAAAAAAA==\"}],"
+    "\"bufferViews\":[{\"buffer\":0,\"byteLength\":28}],\"accessors\":["
+    "{\"bufferView\":0,\"componentType\":5126,\"count\":1,\"type\":\"SCALAR\",\"min\":[1],\"max\":[1]},"
+    "{\"bufferView\":0,\"byteOffset\":4,\"componentType\":5126,\"count\":1,\"type\":\"VEC3\"},"
+    "{\"bufferView\":0,\"byteOffset\":16,\"componentType\":5126,\"count\":1,\"type\":\"VEC3\"}],\"animations\":["
+    "{\"samplers\":[{\"input\":0,\"output\":1}],"
+    "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"translation\"}}]},"
+    "{\"samplers\":[{\"input\":0,\"output\":2}],"
+    "\"channels\":[{\"sampler\":0,\"target\":{\"node\":0,\"path\":\"translation\"}}]}]}";
+
+static void clips_with_no_names_play_by_number(void) {
+    AnimModel model;
+    AnimFade fade;
+    uint32_t request;
+    OK(anim_model_load_bytes(TWINS, strlen(TWINS), &(AnimLoadOptions){0}, &model));
+    World world = world_of(model, NULL);
+    OK(anim_fade_defaults(&fade));
+    fade.seconds = 0;
+    FAILS(UNKNOWN_NAME, "by its number", anim_character_play(world.crowd, world.hero, ""));
+    for (size_t clip = 0; clip < 2; clip++) {
+        OK(anim_character_fade_by_number(world.crowd, world.hero, clip, &fade, &request));
+        AT(joint(world, "box"), 1 + clip, 0, 0);
+    }
+    FAILS(BAD_ARGUMENT, "no clip 2", anim_character_fade_by_number(world.crowd, world.hero, 2, &fade, &request));
+    end(world);
+}
+
+static void a_skip_leaves_no_range_or_request_without_its_end(void) {
+    World world = world_of(slider(), "(output: Fade(), clips: {\"slider\": (markers: ["
+                                     "(name: \"hit\", at: 0.2, until: 0.4, payload: {\"damage\": 5}),"
+                                     "(name: \"step\", at: 0.6, payload: {\"damage\": 7})])})");
+    AnimSnapshot snapshot;
+    AnimEvent event;
+    AnimFade fade;
+    uint32_t request;
+    double damage;
+    size_t count;
+    OK(anim_fade_defaults(&fade));
+    fade.seconds = 0.1;
+    OK(anim_character_fade_by_number(world.crowd, world.hero, 0, &fade, &request));
+    OK(anim_character_skip(world.crowd, world.hero, 2.3));
+    OK(anim_crowd_advance(world.crowd, 0.01));
+    event_of(world, ANIM_EVENT_KIND_COMPLETED, &event);
+    CHECK(event.number == request);
+    event_of(world, ANIM_EVENT_KIND_RANGE_BEGAN, &event);
+    CHECK(anim_crowd_events(world.crowd, NULL, 0, &count) == ANIM_STATUS_SHORT_BUFFER && count == 2);
+
+    OK(anim_character_skip(world.crowd, world.hero, 1.2));
+    OK(anim_snapshot_new(world.crowd, &snapshot));
+    for (int pass = 0; pass < 2; pass++) {
+        OK(anim_crowd_advance(world.crowd, 0.2));
+        OK(anim_crowd_event_number(world.crowd, event_of(world, ANIM_EVENT_KIND_RANGE_ENDED, &event), "damage", &damage));
+        CHECK(damage == 5 && event.seconds == 0 && event.character == world.hero);
+        OK(anim_crowd_event_number(world.crowd, event_of(world, ANIM_EVENT_KIND_MARKER, &event), "damage", &damage));
+        CHECK(damage == 7);
+        OK(anim_snapshot_restore(world.crowd, snapshot));
+        FAILS(BAD_ARGUMENT, "no event 0", anim_crowd_event_number(world.crowd, 0, "damage", &damage));
+    }
+    OK(anim_snapshot_free(snapshot));
+    end(world);
+}
+
 int main(void) {
     a_model_describes_itself();
     loading_takes_options();
@@ -271,4 +336,6 @@ int main(void) {
     a_list_of_mixed_characters_is_packed_in_order();
     ik_works_in_the_world();
     rays_hit_the_nearest_character();
+    clips_with_no_names_play_by_number();
+    a_skip_leaves_no_range_or_request_without_its_end();
 }
