@@ -17,7 +17,7 @@ pub struct Report {
     pub fallbacks: usize,
     /// The size of what it sent: palettes, plans, and assets that the GPU lacked.
     pub bytes: u64,
-    /// How many copies and passes put them in place and kept the history: at most five for each [`Piece`], and two
+    /// How many copies and passes put them in place and kept the history: at most six for each [`Piece`], and two
     /// for each binding's worth of plans.
     pub commands: usize,
 }
@@ -120,7 +120,8 @@ impl Palettes {
         }
         self.batches.retain(|id, held| crowd.batch(id).is_some_and(|batch| held.layout.is_for(batch.skins())));
         for (id, layout) in added {
-            self.batches.insert(id, GpuBatch { layout, mirror: Mirror::default(), pieces: Vec::new() });
+            let mirror = Mirror::in_pieces_of(layout.capacity(self.gpu.medium().limit()));
+            self.batches.insert(id, GpuBatch { layout, mirror, pieces: Vec::new() });
         }
         Ok(())
     }
@@ -151,10 +152,14 @@ impl GpuBatch {
             let piece = &mut self.pieces[number];
             piece.set_end(commands, end);
             piece.start(commands, frame);
+            piece.link(commands, self.mirror.links());
             if let Some(evaluator) = &mut evaluator {
                 changes = evaluator.evaluate(commands, (crowd, id), piece, changes)?;
+                // The shader moves every joint, so with fewer a character would jump as it fell back.
+                piece.update(commands, changes, |sink| crowd.evaluate_every_joint_into(id, changes, sink))?;
+            } else {
+                piece.update(commands, changes, |sink| crowd.evaluate_into(id, changes, sink))?;
             }
-            piece.update(commands, changes, |sink| crowd.evaluate_into(id, changes, sink))?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use anim_graph::{Change, Frame, Skin};
+use anim_graph::{Change, Frame, Link, Skin};
 
 use crate::evaluate::Channel;
 use crate::record::Layout;
@@ -26,6 +26,7 @@ pub struct Piece {
     moved: Range<u32>,
     staging: Staging,
     inbox: Option<Inbox>,
+    link_inbox: Option<Inbox>,
     pub(crate) channel: Channel,
 }
 
@@ -74,8 +75,8 @@ impl Piece {
     pub(crate) fn new(gpu: &GpuContext, layout: Layout, indices: Range<u32>, texels: u32) -> Self {
         let stores = Stores::new(gpu, texels);
         stores.present.write(gpu.queue(), &layout.directory(indices.start));
-        let (staging, inbox, channel) = Default::default();
-        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging, inbox, channel }
+        let (staging, inbox, link_inbox, channel) = Default::default();
+        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging, inbox, link_inbox, channel }
     }
 
     pub(crate) fn layout(&self) -> &Layout {
@@ -109,7 +110,7 @@ impl Piece {
             }
             self.moved.end = self.moved.end.min(kept);
             self.stores = stores;
-            (self.staging, self.inbox, self.channel) = Default::default();
+            (self.staging, self.inbox, self.link_inbox, self.channel) = Default::default();
         }
         self.indices.end = end;
     }
@@ -148,6 +149,21 @@ impl Piece {
         Ok(())
     }
 
+    /// Replaces the footers of those of `links` that are its own. At most once for each submission.
+    pub(crate) fn link(&mut self, commands: &mut Commands, links: &[Link]) {
+        let find = |index| links.partition_point(|link| link.follower.index < index);
+        let links = &links[find(self.indices.start)..find(self.indices.end)];
+        let (Some(first), Some(last)) = (links.first(), links.last()) else { return };
+        let footers: Vec<_> = links.iter().map(|&link| self.layout.linking_footer(self.indices.start, link)).collect();
+        let (present, texels) = (&self.stores.present, footers.len() as u32);
+        let inbox = Inbox::with_room(&mut self.link_inbox, &self.gpu, texels, present);
+        inbox.packed.write(self.gpu.queue(), &footers);
+        inbox.scatter(&self.gpu, commands.encoder(&self.gpu), texels, 1, present);
+        commands.report.commands += 1;
+        commands.report.bytes += bytes(texels);
+        self.note_moved(&[first.follower, last.follower]);
+    }
+
     /// Says that the records of `changes` now differ from their past.
     pub(crate) fn note_moved(&mut self, changes: &[Change]) {
         if !changes.is_empty() {
@@ -171,8 +187,7 @@ impl Piece {
             return run_count;
         }
         let texels = changes.len() as u32 * stride;
-        self.inbox.take_if(|inbox| inbox.packed.len() < texels);
-        let inbox = self.inbox.get_or_insert_with(|| Inbox::new(&self.gpu, texels, present));
+        let inbox = Inbox::with_room(&mut self.inbox, &self.gpu, texels, present);
         inbox.packed.fill(encoder, 0..texels, buffer, 0);
         inbox.scatter(&self.gpu, encoder, texels, stride, present);
         2

@@ -6,12 +6,13 @@
 //! | 1 for each skin | the texel of its first matrix and the number of its first curve, within a record |
 //! | a record for each index | three rows for each matrix, half a texel for each curve, padding, and a footer |
 //!
-//! A footer holds the record's own place in the store, and whether the character has a past. A curve is its value and
-//! the distance to the next curve that is not zero, so that a shader steps over the morph targets that are at rest.
+//! A footer holds the place in the store that it was sent to, whether the character has a past, and how far back the
+//! record is that it shares, or zero. A curve is its value and the distance to the next curve that is not zero, so that
+//! a shader steps over the morph targets that are at rest.
 
 use std::sync::Arc;
 
-use anim_graph::{JointMatrix, Skin};
+use anim_graph::{JointMatrix, Link, Skin};
 
 use crate::GpuError;
 use crate::store::{Medium, Texel};
@@ -48,6 +49,12 @@ impl Layout {
     /// How many records a store of this length has room for.
     pub(crate) fn capacity(&self, texels: u32) -> u32 {
         (texels - self.start) / self.stride
+    }
+
+    /// The footer of a character that shares a record. It is sent alone, as a record of one texel.
+    pub(crate) fn linking_footer(&self, first_index: u32, Link { follower, leader }: Link) -> Texel {
+        let place = self.address(follower.index + 1 - first_index) - 1;
+        [place, follower.has_past.into(), (follower.index - leader) * self.stride, 0]
     }
 
     /// What comes before the records, when the first is that of `first_index`.

@@ -65,8 +65,13 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    /// Room for at least `texels` on their way to `target`.
-    pub(crate) fn new(gpu: &GpuContext, texels: u32, target: &Store) -> Self {
+    /// The one that is `kept`, or else a new one, with room for at least `texels` on their way to `target`.
+    pub(crate) fn with_room<'a>(kept: &'a mut Option<Self>, gpu: &GpuContext, texels: u32, target: &Store) -> &'a Self {
+        kept.take_if(|inbox| inbox.packed.len() < texels);
+        kept.get_or_insert_with(|| Self::new(gpu, texels, target))
+    }
+
+    fn new(gpu: &GpuContext, texels: u32, target: &Store) -> Self {
         let packed = Store::new(gpu, "anim inbox", with_headroom(gpu, texels));
         let job = gpu.buffer("anim scatter", wgpu::BufferUsages::UNIFORM, &[0; 4]);
         let target = matches!(target.resource, Resource::Buffer(_)).then(|| target.binding());

@@ -89,7 +89,7 @@ pub use timeline::{Timeline, TimelineError, TimelineTrack};
 #[doc(hidden)]
 pub use {
     controllers::AverageLayer,
-    crowd::{Change, Frame, Mirror, PaletteSink, PlanSink},
+    crowd::{Change, Frame, Link, Mirror, PaletteSink, PlanSink},
     plan::{Op, Plan, SlotIndex},
 };
 

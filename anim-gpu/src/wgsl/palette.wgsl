@@ -11,8 +11,11 @@ struct AnimPalette {
 fn anim_palette(index: u32, skin: u32) -> AnimPalette {
     let records = anim_present(0u);
     let offsets = anim_present(1u + skin);
-    let record = records.x + (index - records.z) * records.y;
-    return AnimPalette(record + records.y - 1u, record + offsets.x, 2u * record + offsets.y, false);
+    let own = records.x + (index - records.z) * records.y;
+    let footer = own + records.y - 1u;
+    // It may share an earlier character's.
+    let record = own - anim_present(footer).z;
+    return AnimPalette(footer, record + offsets.x, 2u * record + offsets.y, false);
 }
 
 // The three rows of a slot's matrix: `vec4f(point, 1.0) * matrix` moves a point into model space.

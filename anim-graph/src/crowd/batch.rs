@@ -96,8 +96,8 @@ impl Batch {
         &self.curves
     }
 
-    /// The index whose palettes and curves the character at `index` is drawn with, as of the last evaluation or
-    /// upload. It is its own, unless it [shares](crate::Detail::sharing) another's.
+    /// The index whose palettes and curves the character at `index` is drawn with, as of the last evaluation. It
+    /// is its own, unless it [shares](crate::Detail::sharing) another's.
     #[inline]
     pub fn palette_index(&self, index: usize) -> usize {
         self.sharing.leader(index).unwrap_or(index)

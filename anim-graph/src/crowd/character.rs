@@ -148,7 +148,7 @@ impl Character {
     }
 
     #[inline(always)]
-    pub(super) fn is_following(&self) -> bool {
+    fn is_following(&self) -> bool {
         self.status.contains(Status::FOLLOWING)
     }
 
@@ -187,9 +187,11 @@ impl Character {
         self.outdate();
     }
 
-    /// Hides or shows it.
+    /// Hides or shows it. One that is shown again does not wait for its turn.
     pub fn set_visibility(&mut self, visibility: Visibility) {
-        self.visibility = visibility;
+        if std::mem::replace(&mut self.visibility, visibility) != visibility {
+            self.outdate();
+        }
     }
 
     /// What the crowd's steps are multiplied by for this character.

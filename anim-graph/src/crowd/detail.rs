@@ -40,7 +40,7 @@ pub struct Detail {
     /// as at rest. A skeleton with no mask keeps all its joints.
     pub joints: Vec<Arc<Mask>>,
     /// Characters whose plans differ only in their clips' times, by less than this, may have one palette between them.
-    /// Draw each with its [`palette_index`](crate::Batch::palette_index).
+    /// [`Batch::palette_index`](crate::Batch::palette_index) says whose.
     pub sharing: Option<Ticks>,
 }
 

@@ -3,9 +3,10 @@
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::links::{Link, Links};
 use super::prefetch::prefetch_seat;
 use super::workers::{Job, Worker};
-use super::{BatchId, Character, Crowd, Visibility};
+use super::{Batch, BatchId, Character, Crowd, Visibility};
 use crate::handle::Stamp;
 
 /// Tells one pose of a character from its others, in this crowd and in every clone.
@@ -45,12 +46,13 @@ pub struct Change {
 pub struct Mirror {
     held: Vec<Held>,
     changes: Vec<Change>,
+    links: Links,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Held {
     character: Stamp,
-    /// None for a vacant index, and for a character that is hidden or has another's palettes.
+    /// None for a vacant index, and for a character that is hidden.
     revision: Option<Revision>,
     teleports: u8,
     is_visible: bool,
@@ -59,9 +61,19 @@ struct Held {
 }
 
 impl Mirror {
+    /// For a copy that is cut into pieces of so many indices, which no [`Link`] may leave.
+    pub fn in_pieces_of(indices: u32) -> Self {
+        Self { links: Links::in_pieces_of(indices), ..Self::default() }
+    }
+
     /// What the last [`Crowd::find_changes`] found, in order of index.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// The links that were then new, in order of index. One holds until its follower has another, or a change.
+    pub fn links(&self) -> &[Link] {
+        &self.links.changed
     }
 
     /// The indices that then had a visible character, in order.
@@ -80,7 +92,7 @@ impl Crowd {
     pub fn find_changes(&mut self, batch: BatchId, mirror: &mut Mirror, frame: Frame) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `find_changes`");
         self.batches[batch].share(self.levels.as_deref(), &mut self.workers);
-        let (members, Mirror { held, changes }) = (&mut self.batches[batch].members, mirror);
+        let (Batch { members, sharing, .. }, Mirror { held, changes, links }) = (&mut self.batches[batch], mirror);
         let nobody = Held {
             character: Stamp::new(),
             revision: None,
@@ -92,8 +104,17 @@ impl Crowd {
         held.resize(members.len(), nobody);
         self.workers.run(Compare { members, held, frame, fresh: Revision::new() });
         changes.clear();
-        let changed = held.iter().zip(0..).filter(|(held, _)| held.is_changed);
-        changes.extend(changed.map(|(held, index)| Change { index, has_past: held.has_past }));
+        let all = held.iter().zip(0..).map(|(held, index)| (held, Change { index, has_past: held.has_past }));
+        if !links.start(sharing, held.len()) {
+            return changes.extend(all.filter(|(held, _)| held.is_changed).map(|(_, change)| change));
+        }
+        for (held, change) in all {
+            if !held.is_visible {
+                links.forget(change.index);
+            } else if links.update(sharing, change, held.is_changed) {
+                changes.push(change);
+            }
+        }
     }
 }
 
@@ -123,7 +144,7 @@ impl Job for Compare<'_> {
             prefetch_seat(self.members, index + 32);
             let member = &mut self.members[index];
             let is_visible = member.as_ref().is_some_and(|it| it.visibility == Visibility::Visible);
-            let Some(character) = member.as_mut().filter(|it| is_visible && !it.is_following()) else {
+            let Some(character) = member.as_mut().filter(|_| is_visible) else {
                 *held = Held { revision: None, is_visible, has_past: false, is_changed: false, ..*held };
                 continue;
             };

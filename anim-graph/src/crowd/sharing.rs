@@ -37,6 +37,10 @@ struct Seat {
 }
 
 impl Sharing {
+    pub(super) fn is_on(&self) -> bool {
+        !self.seats.is_empty()
+    }
+
     #[inline]
     pub(super) fn leader(&self, index: usize) -> Option<usize> {
         self.seats.get(index)?.leader.map(|leader| leader as usize)

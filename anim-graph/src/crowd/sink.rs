@@ -63,11 +63,22 @@ impl Crowd {
     /// If there is no such batch, an index is vacant, or characters were edited since [`regroup`](Self::regroup).
     #[doc(hidden)]
     pub fn evaluate_into(&mut self, batch: BatchId, changes: &[Change], sink: impl PaletteSink) {
+        self.evaluate_in_forms(batch, None, changes, sink);
+    }
+
+    /// As [`evaluate_into`](Self::evaluate_into), with every joint moving at any level of detail.
+    #[doc(hidden)]
+    pub fn evaluate_every_joint_into(&mut self, batch: BatchId, changes: &[Change], sink: impl PaletteSink) {
+        self.evaluate_in_forms(batch, Some(&Forms::default()), changes, sink);
+    }
+
+    /// With no `forms`, it takes the batch's own.
+    fn evaluate_in_forms(&mut self, batch: BatchId, forms: Option<&Forms>, changes: &[Change], sink: impl PaletteSink) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `evaluate_into`");
         let batch = &self.batches[batch];
         let (palette_len, curve_len) = (batch.palette_len(), batch.curve_len());
-        let source =
-            Source { members: &batch.members, looks: &batch.looks, forms: &batch.forms, palette_len, curve_len };
+        let forms = forms.unwrap_or(&batch.forms);
+        let source = Source { members: &batch.members, looks: &batch.looks, forms, palette_len, curve_len };
         self.workers.run(EvaluateInto { source, changes, sink });
     }
 }

@@ -90,6 +90,17 @@ fn a_character_is_current_when_it_changes_level_teleports_or_is_restored() -> Ou
 }
 
 #[test]
+fn a_character_is_current_when_it_is_shown_again() -> Outcome {
+    let (mut crowd, ids) = crowd_at(every(200), &play().0, 2);
+    crowd[ids[0]].set_visibility(Visibility::Hidden);
+    crowd.advance(STEP)?;
+    crowd.iter_mut().for_each(|character| character.set_visibility(Visibility::Visible));
+    crowd.advance(STEP)?;
+    assert_eq!([0, 1].map(|index| is_current(&mut crowd, ids[index])), [true, false]);
+    Ok(())
+}
+
+#[test]
 fn dropped_joints_ride_on_the_nearest_that_is_kept() -> Outcome {
     let mut graph = layered();
     graph.graph.add(SkinController::new(graph.layers, &gloves()))?;

@@ -2,6 +2,7 @@
 
 mod assets;
 mod cast;
+mod detail;
 mod readback;
 
 use std::path::Path;
