@@ -85,8 +85,8 @@ impl Palettes {
     /// The [`visible`](Self::visible) indices of one piece of a batch as runs, to draw when the instance index is the
     /// character's. A crowd with many gaps is drawn in fewer calls by passing the index as an instance attribute.
     pub fn visible_runs(&self, batch: BatchId, piece: &Piece) -> impl Iterator<Item = Range<u32>> {
-        let Range { start, end } = piece.indices();
-        let mut indices = self.visible(batch).filter(move |index| (start..end).contains(index)).peekable();
+        let visible = self.batches.get(batch).map(|batch| batch.mirror.visible_among(piece.indices()));
+        let mut indices = visible.into_iter().flatten().peekable();
         std::iter::from_fn(move || {
             let mut run = indices.next().map(|first| first..first + 1)?;
             while indices.next_if_eq(&run.end).is_some() {

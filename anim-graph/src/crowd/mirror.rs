@@ -1,6 +1,7 @@
 //! Finds which characters have changed, for a copy of a batch's results that is kept elsewhere.
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::links::{Link, Links};
@@ -78,7 +79,13 @@ impl Mirror {
 
     /// The indices that then had a visible character, in order.
     pub fn visible(&self) -> impl Iterator<Item = u32> {
-        self.held.iter().zip(0..).filter_map(|(held, index)| held.is_visible.then_some(index))
+        self.visible_among(0..u32::MAX)
+    }
+
+    /// Those of `indices` that are [`visible`](Self::visible). It looks at no others.
+    pub fn visible_among(&self, indices: Range<u32>) -> impl Iterator<Item = u32> {
+        let from_first = self.held.iter().skip(indices.start as usize);
+        from_first.zip(indices).filter_map(|(held, index)| held.is_visible.then_some(index))
     }
 }
 
