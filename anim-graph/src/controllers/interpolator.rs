@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Clip, Ticks};
 
+use super::controls::transport_controls;
 use crate::duplicate::Permit;
 use crate::playhead::LOOP_LIMIT;
-use crate::transport::{Transport, transport_controls};
+use crate::transport::Transport;
 use crate::{
     Clocked, Controller, Duplicate, Graph, GraphError, Handle, Inputs, Playback, Port, Recorder, Signature, Slot, Step,
     Unwired, WiringError,
@@ -75,7 +76,7 @@ impl InterpolatorController {
     }
 }
 
-transport_controls!(InterpolatorController, clip, transport);
+transport_controls!(InterpolatorController, clip);
 
 impl Graph {
     /// Has an interpolator play another clip from its start. Its rate stays.

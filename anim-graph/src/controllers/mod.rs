@@ -1,6 +1,7 @@
 mod any;
 mod blend;
 mod blend_space;
+mod controls;
 mod curve;
 mod fade;
 mod ik;

@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use anim_core::{Channels, Playback, PoseKind, Ticks};
 
+use super::controls::transport_controls;
 use crate::duplicate::Permit;
-use crate::transport::{Transport, transport_controls};
+use crate::transport::Transport;
 use crate::{
     Clocked, Controller, Duplicate, Inputs, Port, Recorder, Signature, Slot, Step, Timeline, Unwired, WiringError,
 };
@@ -32,7 +33,7 @@ impl TimelineController {
     }
 }
 
-transport_controls!(TimelineController, timeline, transport);
+transport_controls!(TimelineController, timeline);
 
 impl Duplicate for TimelineController {
     fn duplicate(&self, _: Permit) -> Self {

@@ -7,7 +7,7 @@ use anim_core::{Channels, PoseKind, Skeleton, find_name};
 use slotmap::SecondaryMap;
 
 use super::Node;
-use super::advance::{Looking, Waiting, Walk};
+use super::walk::{Looking, Waiting, Walk};
 use crate::handle::NodeKey;
 use crate::state_hasher::StateHasher;
 use crate::{AnyHandle, Controller, Graph, GraphError, Handle};

@@ -11,6 +11,7 @@ mod reload;
 #[cfg(feature = "serde")]
 mod saved;
 mod size;
+mod walk;
 mod wiring;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,7 @@ pub use direct::SyncMode;
 pub(crate) use direct::{Direction, parameters_of};
 use glide::Running;
 pub(crate) use node::{Node, Nodes};
+pub(crate) use ranges::{Fate, OpenRange};
 pub(crate) use size::spilled_bytes;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
@@ -30,7 +32,6 @@ use thin_vec::ThinVec;
 use crate::controller::type_name;
 use crate::controllers::AnyController;
 use crate::handle::NodeKey;
-use crate::step::OpenRange;
 use crate::{AnyHandle, Controller, GraphError, Handle, SkinController};
 
 /// One character with its attachments: an arena of controllers, on one or several skeletons.

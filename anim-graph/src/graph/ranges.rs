@@ -1,15 +1,53 @@
-//! Ends the ranges that a step has left behind.
+//! The ranges that are open, and ending those that a step has left behind.
 
 use std::mem;
+use std::ops::Range;
+use std::sync::Arc;
 
-use anim_core::Ticks;
+use anim_core::{Marker, Ticks};
 use smallvec::SmallVec;
 
 use super::Node;
-use super::advance::{Looking, Waiting, Walk};
+use super::walk::{Looking, Waiting, Walk};
 use crate::handle::NodeKey;
-use crate::step::{Fate, OpenRange, Report};
+use crate::step::Report;
 use crate::{AnyHandle, Event, EventKind, Graph};
+
+/// A range that has begun and not yet ended. The graph keeps these, so that one ends even if its controller is gone.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct OpenRange {
+    pub(crate) controller: AnyHandle,
+    pub(crate) serial: u32,
+    pub(crate) marker: Arc<Marker>,
+    /// Which of its controller's clips it is in.
+    pub(crate) voice: u32,
+    /// The controller given to the `add_time` that last ran it. With none, it last ran beneath the outputs.
+    pub(crate) root: Option<AnyHandle>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) fate: Fate,
+}
+
+/// What the current step has made of an open range.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Fate {
+    #[default]
+    Undecided,
+    Kept,
+    CutOff,
+}
+
+impl OpenRange {
+    /// A graph sorts them by this, so that their order owes nothing to how steps were cut or controllers walked.
+    pub(crate) fn order(&self) -> (u32, u32, Ticks, Ticks, &str) {
+        (self.serial, self.voice, self.marker.start, self.marker.end, &self.marker.name)
+    }
+
+    /// Where one controller's ranges are among `sorted`.
+    pub(crate) fn places(sorted: &[Self], serial: u32) -> Range<usize> {
+        sorted.partition_point(|range| range.serial < serial)..sorted.partition_point(|range| range.serial <= serial)
+    }
+}
 
 impl Graph {
     /// Ends the ranges that their controllers did not keep open in a walk from `root`, or from the outputs.

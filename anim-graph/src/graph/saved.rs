@@ -7,9 +7,8 @@ use std::sync::Arc;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Direction, Nodes};
+use super::{Direction, Nodes, OpenRange};
 use crate::handle::NodeKey;
-use crate::step::OpenRange;
 use crate::{Assets, Graph, WiringError};
 
 const VERSION: u32 = 1;

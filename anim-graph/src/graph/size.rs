@@ -1,8 +1,7 @@
 use smallvec::{Array, SmallVec};
 
 use crate::Graph;
-use crate::graph::Node;
-use crate::step::OpenRange;
+use crate::graph::{Node, OpenRange};
 
 pub(crate) fn spilled_bytes<A: Array>(list: &SmallVec<A>) -> usize {
     if list.spilled() { list.capacity() * size_of::<A::Item>() } else { 0 }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Director, SyncMode, Turnover, parameters_of};
 use crate::controllers::AnyController;
-use crate::graph::advance::{Timekeeper, Walk};
+use crate::graph::advance::Timekeeper;
+use crate::graph::walk::Walk;
 use crate::graph::{Node, Nodes};
 use crate::handle::NodeKey;
 use crate::state_machine::Situation;

@@ -5,6 +5,7 @@
 //! exactly the time that is left.
 
 mod deciding;
+mod lead;
 mod motion;
 mod poses;
 mod sync;
@@ -15,7 +16,8 @@ use anim_core::internal::Twist;
 use anim_core::{Motion, Pose, Ticks};
 pub use sync::SyncMode;
 
-use super::advance::{Span, Timekeeper, Waiting};
+use super::advance::{Span, Timekeeper};
+use super::walk::Waiting;
 use crate::handle::NodeKey;
 use crate::parameters::{ParameterId, Parameters};
 use crate::{AnyHandle, Evaluator, Graph};
@@ -97,7 +99,8 @@ pub(super) struct Director {
 }
 
 impl Director {
-    /// How far ahead the time of an event can be told. The rates of clips in step can change with every span.
+    /// How far ahead the time of an event can be told. The rates of clips in step can change with every span: a fade
+    /// that runs backwards, or a user's own controller, moves their weights with no slices to set a horizon.
     pub(super) fn foresight(&self, mover: Option<NodeKey>) -> Option<Ticks> {
         let rates_may_change = !self.members.is_empty() && (self.is_fading || mover.is_some());
         self.horizon.into_iter().chain(rates_may_change.then_some(FINEST)).min()

@@ -5,7 +5,7 @@ use anim_core::internal::Twist;
 
 use super::Director;
 use crate::graph::Nodes;
-use crate::graph::advance::{Waiting, Walk};
+use crate::graph::walk::{Waiting, Walk};
 use crate::handle::NodeKey;
 use crate::{AnyHandle, Graph, GraphError};
 

@@ -4,7 +4,7 @@ use anim_core::Ticks;
 
 use super::Director;
 use crate::controllers::AnyController;
-use crate::graph::advance::{Looking, Waiting, Walk};
+use crate::graph::walk::{Looking, Waiting, Walk};
 use crate::handle::NodeKey;
 use crate::inertia::{GLANCE, Inertia};
 use crate::transport::Transport;
