@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anim_gpu::{Evaluation, GpuContext, Options};
+use anim_gpu::{Evaluation, GpuContext, GpuOptions};
 use anyhow::{Context, Result, anyhow, bail};
 use image::RgbaImage;
 
@@ -50,12 +50,12 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             reported.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         }));
-        Self { context: GpuContext::new(device, queue, Options::default()), info: adapter.get_info(), fault }
+        Self { context: GpuContext::new(device, queue, GpuOptions::default()), info: adapter.get_info(), fault }
     }
 
     /// The same device, with crowds evaluated on it.
     pub(crate) fn evaluating(self) -> Self {
-        let options = Options { evaluation: Evaluation::Gpu, ..self.context.options() };
+        let options = GpuOptions { evaluation: Evaluation::Gpu, ..self.context.options() };
         Self { context: GpuContext::new(self.context.device(), self.context.queue(), options), ..self }
     }
 

@@ -10,13 +10,13 @@ use serde::Serialize;
 
 /// The choice between text and JSON.
 #[derive(clap::Args)]
-pub(crate) struct Format {
+pub(crate) struct Printing {
     /// Print one JSON object instead of text
     #[arg(long)]
     json: bool,
 }
 
-impl Format {
+impl Printing {
     pub(crate) fn is_json(&self) -> bool {
         self.json
     }

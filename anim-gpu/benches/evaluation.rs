@@ -7,12 +7,12 @@ mod character;
 
 use std::time::Duration;
 
-use anim_gpu::{Evaluation, GpuContext, Options, Palettes};
+use anim_gpu::{Evaluation, GpuContext, GpuOptions, Palettes};
 use anim_graph::{Crowd, Ticks};
 use character::{Character, Result, Workload};
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 
-fn frame(gpu: &GpuContext, crowd: &mut Crowd, palettes: &mut Palettes) -> Result<anim_gpu::Report> {
+fn frame(gpu: &GpuContext, crowd: &mut Crowd, palettes: &mut Palettes) -> Result<anim_gpu::UploadReport> {
     crowd.advance(Ticks::frames(1, 60))?;
     let report = palettes.upload(crowd)?;
     gpu.device().poll(wgpu::PollType::Poll)?;
@@ -45,7 +45,7 @@ fn main() -> Result<()> {
     let brief = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
     let mut criterion = brief.measurement_time(Duration::from_secs(1)).configure_from_args();
     let (character, (device, queue)) = (Character::load()?, wgpu::Device::noop(&Default::default()));
-    let gpu = GpuContext::new(&device, &queue, Options { evaluation: Evaluation::Gpu, ..Default::default() });
+    let gpu = GpuContext::new(&device, &queue, GpuOptions { evaluation: Evaluation::Gpu, ..Default::default() });
     let mut group = criterion.benchmark_group(format!("plans, {} joints", character.model.skin(0)?.joints().len()));
     group.sampling_mode(SamplingMode::Flat);
     for count in [10_000, 100_000, 1_000_000] {

@@ -7,7 +7,7 @@ mod character;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anim_gpu::{ComputeSkinner, GpuContext, GpuPart, Groups, Options, Palettes};
+use anim_gpu::{ComputeSkinner, GpuContext, GpuOptions, GpuPart, Groups, Palettes};
 use anim_graph::{Crowd, SkinningMethod, Ticks};
 use canvas::{Canvas, Result};
 use character::{Character, Workload};
@@ -58,7 +58,7 @@ impl Bench {
         if adapter.device_type == wgpu::DeviceType::Cpu {
             println!("That is a software driver: the times that wait for it say nothing about a GPU.");
         }
-        let gpu = GpuContext::new(&canvas.device, &canvas.queue, Options::default());
+        let gpu = GpuContext::new(&canvas.device, &canvas.queue, GpuOptions::default());
         Ok(Self { label: format!("{}, {joints} joints", adapter.name), canvas, gpu, character })
     }
 

@@ -2,7 +2,7 @@
 
 mod canvas;
 
-use anim_gpu::{GpuContext, GpuPart, Groups, Options, Palettes};
+use anim_gpu::{GpuContext, GpuOptions, GpuPart, Groups, Palettes};
 use anim_graph::{Crowd, Graph, InterpolatorController, SkinController};
 use canvas::{Canvas, Result};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
     let (canvas, model) = (Canvas::new()?, anim_graph::mannequin());
 
     // Once: the pipeline, the meshes and the palettes.
-    let gpu = GpuContext::new(&canvas.device, &canvas.queue, Options::default());
+    let gpu = GpuContext::new(&canvas.device, &canvas.queue, GpuOptions::default());
     let instance_layout = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,

@@ -3,7 +3,7 @@
 
 mod canvas;
 
-use anim_gpu::{GpuContext, GpuPart, Groups, Options, Palettes};
+use anim_gpu::{GpuContext, GpuOptions, GpuPart, Groups, Palettes};
 use anim_graph::glam::{Vec2, Vec3};
 use anim_graph::{
     Channel, Crowd, Graph, InterpolatorController, KeyTimes, Mesh, Model, Part, RawClip, RawCurve, RawJoint, RawMesh,
@@ -74,7 +74,7 @@ fn flag() -> Result<Model> {
 
 fn main() -> Result<()> {
     let (canvas, model) = (Canvas::new()?, flag()?);
-    let gpu = GpuContext::new(&canvas.device, &canvas.queue, Options::default());
+    let gpu = GpuContext::new(&canvas.device, &canvas.queue, GpuOptions::default());
     let mut source = gpu.wgsl(GROUPS) + SHADER;
     for (name, _) in CURVES {
         source += &format!("\nconst {name} = {}u;", model.skeleton().curve(name)?.index());

@@ -1,7 +1,7 @@
 use anim_graph::{DeformedVertex, SkinningMethod};
 
-use crate::context::{READABLE, WRITABLE, dispatch, layout};
 use crate::error::check_limit;
+use crate::plumbing::{READABLE, WRITABLE, dispatch, layout};
 use crate::{GpuContext, GpuError, GpuPart, Groups, History, Piece};
 
 const LABEL: &str = "anim skinning";

@@ -2,56 +2,11 @@ use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
-use crate::GpuError;
 use crate::evaluate::Shader;
+use crate::plumbing::{READABLE, UNIFORM, layout};
 use crate::scatter::Scatter;
 use crate::store::Medium;
-
-/// Whether last frame's palettes and curves are kept, for motion vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum History {
-    /// They are not, and the WGSL has no `anim_previous`.
-    #[default]
-    Off,
-    /// They are, for twice the GPU memory and one more copy on the GPU in each frame.
-    Kept,
-}
-
-/// Where shaders read palettes and meshes from. The WGSL's functions are the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Memory {
-    /// Storage buffers if the device's vertex shaders can read those and it has compute shaders, and otherwise textures.
-    #[default]
-    Automatic,
-    /// Textures, which leave every storage buffer binding to the engine.
-    Textures,
-}
-
-/// Where [`Palettes`](crate::Palettes) has a crowd's poses worked out. Time, events, root motion and joint queries are
-/// the CPU's either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Evaluation {
-    /// On the crowd's threads, and each palette is uploaded. The bits are the same on every device.
-    #[default]
-    Cpu,
-    /// In a compute shader, and only each plan is uploaded. A character whose plan the shader cannot run takes the
-    /// CPU path by itself, and counts among the [`fallbacks`](crate::Report::fallbacks).
-    Gpu,
-}
-
-/// The settings of a [`GpuContext`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// Whether the CPU or the GPU evaluates crowds.
-    pub evaluation: Evaluation,
-    /// Whether there are motion vectors.
-    pub history: History,
-    /// Storage buffers or textures.
-    pub memory: Memory,
-    /// How many joints [`BufferSize::Default`](crate::BufferSize::Default) has room for. With none, it fits the skin.
-    #[doc(alias = "setDefaultBufferSize")]
-    pub default_buffer_size: Option<usize>,
-}
+use crate::{GpuError, GpuOptions, History, Memory};
 
 /// The bind group numbers that an engine gives to this crate in one of its pipelines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +27,7 @@ pub struct GpuContext(Arc<Shared>);
 struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    options: Options,
+    options: GpuOptions,
     medium: Medium,
     palette_layout: wgpu::BindGroupLayout,
     mesh_layout: wgpu::BindGroupLayout,
@@ -82,7 +37,7 @@ struct Shared {
 
 impl GpuContext {
     /// A context on `device` and its `queue`.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, options: Options) -> Self {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, options: GpuOptions) -> Self {
         let limits = device.limits();
         let memory = if reads_storage(device) { options.memory } else { Memory::Textures };
         let medium = Medium::choose(&limits, memory);
@@ -112,7 +67,7 @@ impl GpuContext {
     }
 
     /// What it was made with.
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> GpuOptions {
         self.0.options
     }
 
@@ -185,66 +140,6 @@ impl GpuContext {
             None => result,
         }
     }
-
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("anim upload") })
-    }
-
-    /// A buffer that holds `words` by the next submission.
-    pub(crate) fn buffer(&self, label: &str, usage: wgpu::BufferUsages, words: &[u32]) -> wgpu::Buffer {
-        let buffer = self.device().create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size: size_of_val(words) as u64,
-            usage: usage | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        self.queue().write_buffer(&buffer, 0, bytemuck::cast_slice(words));
-        buffer
-    }
-
-    /// A bind group with `resources` at bindings 0 and up.
-    pub(crate) fn bind_group<'a>(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
-        self.device().create_bind_group(&wgpu::BindGroupDescriptor { label: Some("anim"), layout, entries: &entries })
-    }
-
-    pub(crate) fn module(&self, label: &str, source: String) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        self.device().create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-    }
-
-    pub(crate) fn pipeline_layout(&self, groups: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
-        self.device().create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: groups,
-            ..Default::default()
-        })
-    }
-
-    /// The pipeline for the one entry point of `source`.
-    pub(crate) fn compute_pipeline(
-        &self,
-        label: &str,
-        source: String,
-        groups: &[Option<&wgpu::BindGroupLayout>],
-    ) -> wgpu::ComputePipeline {
-        self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout: Some(&self.pipeline_layout(groups)),
-            module: &self.module(label, source),
-            entry_point: None,
-            // Ours write shared memory before they read it.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        })
-    }
 }
 
 /// The error of a scope, if that is known at once.
@@ -262,35 +157,4 @@ fn reads_storage(device: &wgpu::Device) -> bool {
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     layout(device, "anim storage test", wgpu::ShaderStages::VERTEX_FRAGMENT, &[READABLE; 3]);
     caught(scope).is_none()
-}
-
-pub(crate) const UNIFORM: wgpu::BindingType = buffer_type(wgpu::BufferBindingType::Uniform);
-pub(crate) const READABLE: wgpu::BindingType = buffer_type(wgpu::BufferBindingType::Storage { read_only: true });
-pub(crate) const WRITABLE: wgpu::BindingType = buffer_type(wgpu::BufferBindingType::Storage { read_only: false });
-
-const fn buffer_type(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
-
-/// A layout with `types` at bindings 0 and up.
-pub(crate) fn layout(
-    device: &wgpu::Device,
-    label: &str,
-    visibility: wgpu::ShaderStages,
-    types: &[wgpu::BindingType],
-) -> wgpu::BindGroupLayout {
-    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
-}
-
-/// The size of a workgroup, as `dispatch.wgsl` has it.
-const WORKGROUP: u32 = 64;
-
-/// Starts at least `threads` threads, for `anim_thread` to number. A square of workgroups stays within the limit on
-/// each dimension.
-pub(crate) fn dispatch(pass: &mut wgpu::ComputePass<'_>, threads: u32) {
-    let groups = threads.div_ceil(WORKGROUP);
-    let width = groups.isqrt().max(1);
-    pass.dispatch_workgroups(width, groups.div_ceil(width), 1);
 }

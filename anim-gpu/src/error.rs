@@ -5,6 +5,7 @@ use anim_graph::GraphError;
 /// Why something cannot be put on the GPU, or used there.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the fields")]
+#[non_exhaustive]
 pub enum GpuError {
     #[error("{what} needs {needed} {unit}, but the device's limit is {limit}")]
     PastLimit { what: String, unit: &'static str, needed: u64, limit: u64 },
@@ -23,7 +24,7 @@ pub enum GpuError {
     #[error("part {part} needs {needed} {kind}, but there are only {available}")]
     Shortfall { part: usize, kind: &'static str, needed: usize, available: usize },
     #[error("the part is for skin {skin}, but the characters have only {count}; is it another model's?")]
-    MissingSkin { skin: usize, count: usize },
+    UnknownSkin { skin: usize, count: usize },
     #[error("the part is for a skin of {expected} joints, but the characters' skin {skin} is another, of {found}")]
     ForeignSkin { skin: usize, expected: usize, found: usize },
     #[error("index {index} is not in this piece, which holds {indices:?}")]

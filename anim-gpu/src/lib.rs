@@ -9,7 +9,7 @@
 //! This crate turns on none of wgpu's backends: the engine chooses those.
 //!
 //! ```
-//! use anim_gpu::{GpuContext, GpuPart, Groups, Options, Palettes};
+//! use anim_gpu::{GpuContext, GpuPart, Groups, GpuOptions, Palettes};
 //! use anim_graph::{Crowd, Graph, InterpolatorController, SkinController};
 //!
 //! # let (device, queue) = wgpu::Device::noop(&Default::default());
@@ -20,7 +20,7 @@
 //! let mut crowd = Crowd::new();
 //! crowd.spawn(graph);
 //!
-//! let gpu = GpuContext::new(&device, &queue, Options::default());
+//! let gpu = GpuContext::new(&device, &queue, GpuOptions::default());
 //! let source = gpu.wgsl(Groups { palettes: 0, mesh: 1 })
 //!     + "@vertex fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32)
 //!            -> @builtin(position) vec4f {
@@ -37,14 +37,17 @@
 //!
 //! With the `rayon` feature, which is on by default, crowds are evaluated and uploaded on rayon's threads.
 
+mod commands;
 mod compute;
 mod context;
 mod error;
 mod evaluate;
 mod mesh;
+mod options;
 mod palettes;
 mod part;
 mod piece;
+mod plumbing;
 mod record;
 mod scatter;
 mod single;
@@ -53,10 +56,12 @@ mod store;
 
 pub use wgpu;
 
+pub use commands::UploadReport;
 pub use compute::ComputeSkinner;
-pub use context::{Evaluation, GpuContext, Groups, History, Memory, Options};
+pub use context::{GpuContext, Groups};
 pub use error::GpuError;
-pub use palettes::{Palettes, Report};
+pub use options::{Evaluation, GpuOptions, History, Memory};
+pub use palettes::Palettes;
 pub use part::GpuPart;
 pub use piece::Piece;
 pub use single::{BufferSize, GpuSkinController, GpuSkinnedNode};

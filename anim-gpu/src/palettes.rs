@@ -3,31 +3,17 @@ use std::ops::Range;
 use anim_graph::{BatchId, Crowd, Frame, Mirror};
 use slotmap::SecondaryMap;
 
-use crate::evaluate::Evaluator;
-use crate::piece::Commands;
+use crate::commands::Commands;
+use crate::evaluate::GpuEvaluator;
 use crate::record::Layout;
-use crate::{Evaluation, GpuContext, GpuError, Piece};
-
-/// What one upload did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Report {
-    /// How many characters it evaluated and sent.
-    pub characters: usize,
-    /// With [`Evaluation::Gpu`], how many of those took the CPU path.
-    pub fallbacks: usize,
-    /// The size of what it sent: palettes, plans, and assets that the GPU lacked.
-    pub bytes: u64,
-    /// How many copies and passes put them in place and kept the history: at most six for each [`Piece`], and two
-    /// for each binding's worth of plans.
-    pub commands: usize,
-}
+use crate::{Evaluation, GpuContext, GpuError, Piece, UploadReport};
 
 /// A crowd's palettes and curves on the GPU. A character has the same index here as in its batch.
 #[derive(Debug)]
 pub struct Palettes {
     gpu: GpuContext,
     batches: SecondaryMap<BatchId, GpuBatch>,
-    evaluator: Option<Evaluator>,
+    evaluator: Option<GpuEvaluator>,
 }
 
 #[derive(Debug)]
@@ -40,7 +26,7 @@ struct GpuBatch {
 impl Palettes {
     /// Holds nothing until its first upload, which sends every visible character.
     pub fn new(gpu: &GpuContext) -> Self {
-        let evaluator = (gpu.options().evaluation == Evaluation::Gpu).then(|| Evaluator::new(gpu));
+        let evaluator = (gpu.options().evaluation == Evaluation::Gpu).then(|| GpuEvaluator::new(gpu));
         Self { gpu: gpu.clone(), batches: SecondaryMap::new(), evaluator }
     }
 
@@ -53,18 +39,18 @@ impl Palettes {
     ///
     /// With [`Evaluation::Gpu`] it sends plans instead. [`GpuError::CannotEvaluate`] and [`GpuError::NoRoomForAsset`]
     /// come after the CPU has stood in, so that frame is whole and can still be drawn.
-    pub fn upload(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
+    pub fn upload(&mut self, crowd: &mut Crowd) -> Result<UploadReport, GpuError> {
         self.send(crowd, Frame::Next)
     }
 
     /// As [`upload`](Self::upload), for changes made later in the same frame: last frame's palettes stay as they are.
-    pub fn amend(&mut self, crowd: &mut Crowd) -> Result<Report, GpuError> {
+    pub fn amend(&mut self, crowd: &mut Crowd) -> Result<UploadReport, GpuError> {
         self.send(crowd, Frame::Same)
     }
 
     /// The GPU memory that holds clips, masks, skeletons and skins for [`Evaluation::Gpu`].
     pub fn asset_bytes(&self) -> u64 {
-        self.evaluator.as_ref().map_or(0, Evaluator::asset_bytes)
+        self.evaluator.as_ref().map_or(0, GpuEvaluator::asset_bytes)
     }
 
     /// Every piece of every batch that has a skin, as of the last upload.
@@ -96,7 +82,7 @@ impl Palettes {
         })
     }
 
-    fn send(&mut self, crowd: &mut Crowd, frame: Frame) -> Result<Report, GpuError> {
+    fn send(&mut self, crowd: &mut Crowd, frame: Frame) -> Result<UploadReport, GpuError> {
         crowd.regroup();
         self.follow_batches(crowd)?;
         let sent = self.gpu.guard(|| {
@@ -108,7 +94,7 @@ impl Palettes {
             Ok(commands.submit(&self.gpu))
         });
         let report = sent.inspect_err(|_| *self = Self::new(&self.gpu))?;
-        self.evaluator.as_mut().map_or(Ok(()), Evaluator::finish).map(|()| report)
+        self.evaluator.as_mut().map_or(Ok(()), GpuEvaluator::finish).map(|()| report)
     }
 
     fn follow_batches(&mut self, crowd: &Crowd) -> Result<(), GpuError> {
@@ -132,7 +118,7 @@ impl GpuBatch {
         &mut self,
         gpu: &GpuContext,
         commands: &mut Commands,
-        mut evaluator: Option<&mut Evaluator>,
+        mut evaluator: Option<&mut GpuEvaluator>,
         crowd: &mut Crowd,
         id: BatchId,
         frame: Frame,

@@ -80,7 +80,7 @@ impl GpuPart {
     pub fn check(&self, piece: &Piece) -> Result<(), GpuError> {
         self.gpu.check_same(&piece.gpu)?;
         let (skin, count) = (self.skin_number, piece.skins().len());
-        let found = piece.skins().get(skin).ok_or(GpuError::MissingSkin { skin, count })?;
+        let found = piece.skins().get(skin).ok_or(GpuError::UnknownSkin { skin, count })?;
         if found.id() != self.skin.id() {
             return Err(GpuError::ForeignSkin {
                 skin,

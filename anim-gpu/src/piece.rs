@@ -3,12 +3,13 @@ use std::sync::{Arc, OnceLock};
 
 use anim_graph::{Change, Frame, Link, Skin};
 
-use crate::evaluate::Channel;
+use crate::commands::Commands;
+use crate::evaluate::PlanRoute;
 use crate::record::Layout;
 use crate::scatter::Inbox;
 use crate::staging::{Filling, RecordSink, Staging, with_headroom};
 use crate::store::{Store, bytes};
-use crate::{GpuContext, GpuError, History, Report};
+use crate::{GpuContext, GpuError, History};
 
 /// The most runs of neighbouring characters that are each copied to their place. More are scattered in one pass.
 const COPY_LIMIT: usize = 4;
@@ -27,7 +28,7 @@ pub struct Piece {
     staging: Staging,
     inbox: Option<Inbox>,
     link_inbox: Option<Inbox>,
-    pub(crate) channel: Channel,
+    pub(crate) route: PlanRoute,
 }
 
 #[derive(Debug)]
@@ -75,8 +76,8 @@ impl Piece {
     pub(crate) fn new(gpu: &GpuContext, layout: Layout, indices: Range<u32>, texels: u32) -> Self {
         let stores = Stores::new(gpu, texels);
         stores.present.write(gpu.queue(), &layout.directory(indices.start));
-        let (staging, inbox, link_inbox, channel) = Default::default();
-        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging, inbox, link_inbox, channel }
+        let (staging, inbox, link_inbox, route) = Default::default();
+        Self { gpu: gpu.clone(), layout, indices, stores, moved: 0..0, staging, inbox, link_inbox, route }
     }
 
     pub(crate) fn layout(&self) -> &Layout {
@@ -110,7 +111,7 @@ impl Piece {
             }
             self.moved.end = self.moved.end.min(kept);
             self.stores = stores;
-            (self.staging, self.inbox, self.link_inbox, self.channel) = Default::default();
+            (self.staging, self.inbox, self.link_inbox, self.route) = Default::default();
         }
         self.indices.end = end;
     }
@@ -197,25 +198,5 @@ impl Piece {
     fn span(&self, changes: &[Change]) -> Range<u32> {
         let address = |index| self.layout.address(index - self.indices.start);
         address(changes[0].index)..address(changes[changes.len() - 1].index + 1)
-    }
-}
-
-/// What one upload asks of the GPU. If that is nothing, nothing is submitted.
-#[derive(Default)]
-pub(crate) struct Commands {
-    encoder: Option<wgpu::CommandEncoder>,
-    pub(crate) report: Report,
-}
-
-impl Commands {
-    pub(crate) fn encoder(&mut self, gpu: &GpuContext) -> &mut wgpu::CommandEncoder {
-        self.encoder.get_or_insert_with(|| gpu.encoder())
-    }
-
-    pub(crate) fn submit(self, gpu: &GpuContext) -> Report {
-        if let Some(encoder) = self.encoder {
-            gpu.queue().submit([encoder.finish()]);
-        }
-        self.report
     }
 }

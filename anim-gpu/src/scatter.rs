@@ -1,7 +1,7 @@
 //! Moves packed records to their places on the GPU, in one pass however many there are.
 
 use crate::GpuContext;
-use crate::context::{UNIFORM, WRITABLE, dispatch, layout};
+use crate::plumbing::{UNIFORM, WRITABLE, dispatch, layout};
 use crate::staging::with_headroom;
 use crate::store::{FORMAT, Medium, Resource, Store};
 

@@ -1,10 +1,11 @@
 //! Mapped buffers that the CPU fills, and gets back only once the GPU has finished with them.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anim_graph::{Change, JointMatrix, PaletteSink};
 
+use crate::plumbing::lock;
 use crate::record::{self, Layout};
 use crate::store::bytes;
 use crate::{GpuContext, GpuError};
@@ -21,7 +22,7 @@ impl Staging {
     /// A mapped buffer of at least `texels`. It never waits: if all are in flight, it makes another.
     pub(crate) fn take(&self, gpu: &GpuContext, texels: u32) -> wgpu::Buffer {
         const SPARES: usize = 2;
-        let mut free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut free = lock(&self.free);
         free.retain(|buffer| buffer.size() >= bytes(texels));
         let found = free.pop();
         free.truncate(SPARES);
@@ -42,7 +43,7 @@ impl Staging {
         let (free, returning) = (Arc::downgrade(&self.free), buffer.clone());
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Write, .., move |mapped| {
             if let (Ok(()), Some(free)) = (mapped, free.upgrade()) {
-                free.lock().unwrap_or_else(PoisonError::into_inner).push(returning);
+                lock(&free).push(returning);
             }
         });
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::context::READABLE;
 use crate::error::check_limit;
+use crate::plumbing::READABLE;
 use crate::{GpuContext, GpuError, Memory};
 
 /// One element of a store. Floats are kept as their bits, since WebGL2 can only render to integer textures.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::input::{self, Reading};
-use crate::output::{Format, plain, warn};
+use crate::output::{Printing, plain, warn};
 
 /// Write a model in another format
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(super) struct Convert {
     #[arg(long)]
     without_meshes: bool,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -57,7 +57,7 @@ impl Convert {
         };
         warn(&warnings);
         let bytes = std::fs::metadata(&self.output)?.len();
-        self.format.print(&Report { path: self.output.display().to_string(), bytes, warnings })
+        self.printing.print(&Report { path: self.output.display().to_string(), bytes, warnings })
     }
 
     fn tracks(&self) -> Result<RawModel> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::input::Reading;
 use crate::measure;
-use crate::output::{Format, plain};
+use crate::output::{Printing, plain};
 
 /// List a model's joints, meshes and clips
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(super) struct Info {
     #[arg(long)]
     tree: bool,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -86,7 +86,7 @@ impl Info {
             let [right, up, front] = [axes.right(), axes.up(), axes.front()].map(|axis| axis.to_string());
             AxesReport { right, up, front }
         });
-        self.format.print(&Report {
+        self.printing.print(&Report {
             joints: skeleton.joints().len(),
             skins: model.skins().iter().map(|skin| skin.joints().len()).collect(),
             meshes: model.parts().len(),

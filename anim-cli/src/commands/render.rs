@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::gpu::Gpu;
 use crate::input::{self, Reading};
 use crate::measure;
-use crate::output::{Format, plain, progress_bar};
+use crate::output::{Printing, plain, progress_bar};
 use crate::picture::{Angle, Gif, Kind, PictureFile, Portrait, Sitter, Timing};
 use crate::render::{Linkage, Size};
 
@@ -40,7 +40,7 @@ pub(super) struct Render {
     #[command(flatten)]
     angle: Angle,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -79,7 +79,7 @@ impl Render {
             file.save_png(&portrait.draw(times[0])?)?;
         }
         let (path, clip) = (file.name(), clip.map(|clip| clip.name()));
-        self.format.print(&Report { path, size, frames: times.len(), clip, duration, adapter: gpu.name() })
+        self.printing.print(&Report { path, size, frames: times.len(), clip, duration, adapter: gpu.name() })
     }
 
     /// The time of each frame, and their size.

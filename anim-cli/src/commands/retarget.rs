@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::input::{self, Reading};
-use crate::output::{Format, note, plain, warn};
+use crate::output::{Printing, note, plain, warn};
 
 /// Put a motion on a character with another skeleton
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub(super) struct Retarget {
     #[arg(long)]
     mirror: bool,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -81,7 +81,7 @@ impl Retarget {
         let map_text = map.to_string();
         map_file.map(|file| file.write(map_text.as_bytes())).transpose()?;
         let map = map.pairs().map(|(driver, joint)| [from.joint_name(driver), to.joint_name(joint)]).collect();
-        self.format.print(&Report { map, map_text, written })
+        self.printing.print(&Report { map, map_text, written })
     }
 
     fn write(

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::graphs;
 use crate::input::{self, Reading};
-use crate::output::{Format, plain};
+use crate::output::{Printing, plain};
 
 /// Print a model's pose at chosen times
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(super) struct Sample {
     #[arg(long)]
     vertices: bool,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -80,7 +80,7 @@ impl Sample {
             graph.set_time(source, time).context("--time")?;
             self.moment(&model, &graph, source, time, &mut evaluator)
         };
-        self.format.print(&Report {
+        self.printing.print(&Report {
             samples: self.time.iter().map(sample).collect::<Result<_>>()?,
             clip: clip.as_ref().map(|clip| clip.name()),
             duration: clip.as_ref().map_or(0.0, |clip| clip.duration().seconds()),

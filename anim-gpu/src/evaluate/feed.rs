@@ -8,13 +8,14 @@
 //! | the rest | code |
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use anim_graph::{Change, Plan, PlanSink};
 
 use super::code::Coder;
 use super::library::Library;
 use crate::GpuError;
+use crate::plumbing::lock;
 use crate::record::Layout;
 
 /// How much code a thread gathers before it takes a place in the buffer: little enough to stay in its nearest cache.
@@ -105,10 +106,6 @@ impl<'a> Feed<'a> {
             }
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One thread's share of a [`Feed`].

@@ -10,7 +10,8 @@ use rustc_hash::FxHasher;
 
 use super::assets::Asset;
 use super::code::ADDRESS_LIMIT;
-use crate::piece::Commands;
+use crate::commands::Commands;
+use crate::plumbing::lock;
 use crate::staging::with_headroom;
 use crate::store::{Store, Texel, bytes};
 use crate::{GpuContext, GpuError};
@@ -132,8 +133,7 @@ impl Library {
     }
 
     fn admit(&self, asset: &dyn Asset) -> Option<u32> {
-        let Arrivals { entries, texels, start, refusal } =
-            &mut *self.arrivals.lock().unwrap_or_else(PoisonError::into_inner);
+        let Arrivals { entries, texels, start, refusal } = &mut *lock(&self.arrivals);
         if let Some(entry) = entries.get(&asset.key()) {
             return entry.address;
         }

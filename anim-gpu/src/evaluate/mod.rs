@@ -11,7 +11,7 @@ use feed::{Fed, Feed};
 use library::Library;
 pub(crate) use shader::Shader;
 
-use crate::piece::Commands;
+use crate::commands::Commands;
 use crate::staging::{Staging, with_headroom};
 use crate::store::{Store, bytes};
 use crate::{GpuContext, GpuError, Piece};
@@ -20,7 +20,7 @@ const WORDS_IN_TEXEL: usize = 4;
 
 /// Evaluates the characters of one [`Palettes`](crate::Palettes).
 #[derive(Debug)]
-pub(crate) struct Evaluator {
+pub(crate) struct GpuEvaluator {
     gpu: GpuContext,
     library: Library,
     /// The characters that the last call left to the CPU.
@@ -31,14 +31,14 @@ pub(crate) struct Evaluator {
 
 /// The way that plans take to one piece.
 #[derive(Debug, Default)]
-pub(crate) struct Channel {
+pub(crate) struct PlanRoute {
     staging: Staging,
     plans: Option<Store>,
     /// The code for each character last time, rounded up, which says how much room to take next time.
     code_words: usize,
 }
 
-impl Evaluator {
+impl GpuEvaluator {
     pub(crate) fn new(gpu: &GpuContext) -> Self {
         Self { gpu: gpu.clone(), library: Library::new(gpu), declined: Vec::new(), refusal: None }
     }
@@ -103,13 +103,13 @@ impl Evaluator {
         };
         let code_start = feed::code_start(layout, &header, changes.len());
         let limit = gpu.medium().limit() as usize * WORDS_IN_TEXEL;
-        let expected = (code_start + changes.len() * piece.channel.code_words).min(limit);
-        let buffer = &piece.channel.staging.take(gpu, expected.div_ceil(WORDS_IN_TEXEL) as u32);
+        let expected = (code_start + changes.len() * piece.route.code_words).min(limit);
+        let buffer = &piece.route.staging.take(gpu, expected.div_ceil(WORDS_IN_TEXEL) as u32);
         let feed = Feed::new(buffer, (layout, piece.indices().start), &header, changes.len());
         crowd.record_into(batch, changes, || feed.writer(&self.library));
         let Fed { tasks, words, slots, mut declined } = feed.finish()?;
 
-        piece.channel.code_words = (words - code_start).div_ceil(changes.len());
+        piece.route.code_words = (words - code_start).div_ceil(changes.len());
         if !self.settle(commands) {
             return Ok(Outcome::TryAgain);
         }
@@ -122,13 +122,13 @@ impl Evaluator {
         }
         self.declined.append(&mut declined);
         let encoder = commands.encoder(gpu);
-        piece.channel.staging.send(encoder, buffer);
+        piece.route.staging.send(encoder, buffer);
         if let Some(assets) = self.library.store().filter(|_| tasks > 0) {
-            let plans = piece.channel.plans.take().filter(|plans| plans.len() >= texels);
+            let plans = piece.route.plans.take().filter(|plans| plans.len() >= texels);
             let plans = plans.unwrap_or_else(|| Store::new(gpu, "anim plans", with_headroom(gpu, texels)));
             plans.fill(encoder, 0..texels, buffer, 0);
             shader.run(gpu, encoder, [assets, &plans, piece.present()], (tasks, slots));
-            piece.channel.plans = Some(plans);
+            piece.route.plans = Some(plans);
             commands.report.commands += 2;
             commands.report.bytes += bytes(texels);
         }

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use super::assets::{CELLS, LANES};
 use super::code::SLOT_LIMIT;
 use crate::GpuContext;
-use crate::context::{READABLE, WRITABLE, layout};
+use crate::plumbing::{READABLE, WRITABLE, layout};
 use crate::store::Store;
 
 const LABEL: &str = "anim evaluation";

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anim_gpu::{ComputeSkinner, GpuContext, GpuPart, Options, Palettes};
+use anim_gpu::{ComputeSkinner, GpuContext, GpuOptions, GpuPart, Palettes};
 use anim_graph::{BatchId, CharacterId, Crowd, SkinController, SkinningMethod, Visibility};
 use fastrand::Rng;
 use glam::{Vec2, Vec3Swizzles};
@@ -122,7 +122,7 @@ fn a_crowd_of_100_000_crosses_the_binding_limit() {
     let graphs = [(); 7].map(|()| rig.graph(&rig.random_pose(&mut random, glam::Vec3::ONE)).0);
     let mut few = Crowd::new();
     let ids = graphs.each_ref().map(|graph| few.spawn(graph.clone()));
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         let mut kinds: Vec<usize> = (0..100_000).map(|_| random.usize(..7)).collect();
         let members: Vec<_> = kinds.iter().map(|&kind| crowd.spawn(graphs[kind].clone())).collect();
@@ -156,7 +156,7 @@ fn a_crowd_of_100_000_crosses_the_binding_limit() {
 fn frames_in_flight_keep_their_own_palettes() {
     let rig = Rig::dot(30);
     let (graph, handle) = rig.graph(&rig.at(0.0, 0.0));
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         let (probe, parts) =
             (Probe::skinning(&gpu, SkinningMethod::Linear), GpuPart::upload(&gpu, &rig.parts, &rig.skins).unwrap());
@@ -185,7 +185,7 @@ fn many_instances_share_one_palette_of_a_second_skin() {
     let second = graph.add(anim_graph::PoseController::at_rest(rig.skeleton())).unwrap();
     set_pose(&mut graph, second, rig.skeleton(), &rig.at(3.0, 4.0));
     graph.add(SkinController::new(second, &rig.skins[0])).unwrap();
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         crowd.spawn(graph.clone());
         palettes.upload(&mut crowd).unwrap();

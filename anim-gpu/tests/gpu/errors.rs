@@ -1,6 +1,6 @@
 //! Requests that cannot be met get an error with both numbers, and never reach wgpu.
 
-use anim_gpu::{BufferSize, ComputeSkinner, GpuError, GpuPart, GpuSkinController, Options, Palettes};
+use anim_gpu::{BufferSize, ComputeSkinner, GpuError, GpuOptions, GpuPart, GpuSkinController, Palettes};
 use anim_graph::{Crowd, Part, RawMesh, SkinningMethod};
 use fastrand::Rng;
 use wgpu::{BufferUsages, Limits};
@@ -22,7 +22,7 @@ fn cramped() -> Limits {
 fn a_character_past_the_binding_limit_is_refused_and_changes_nothing() {
     let (small, large) = (Rig::dot(3), Rig::dot(601));
     for limits in [cramped(), Limits { max_texture_dimension_2d: 32, ..Limits::downlevel_webgl2_defaults() }] {
-        let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&devices::noop(limits, Options::default())));
+        let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&devices::noop(limits, GpuOptions::default())));
         crowd.spawn(small.graph(&small.pose(&[])).0);
         palettes.upload(&mut crowd).unwrap();
         let giant = crowd.spawn(large.graph(&large.pose(&[])).0);
@@ -38,7 +38,8 @@ fn a_character_past_the_binding_limit_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_buffer_or_a_mesh_past_the_limit_is_refused() {
-    let (gpu, rig) = (devices::noop(cramped(), Options::default()), Rig::random(&mut Rng::with_seed(1), 2, 200, 4, 0));
+    let (gpu, rig) =
+        (devices::noop(cramped(), GpuOptions::default()), Rig::random(&mut Rng::with_seed(1), 2, 200, 4, 0));
     let message = "the mesh of part 0, with 200 vertices and 0 morph targets, needs 22400 bytes in one binding, but the device's limit is 16384";
     assert_says(GpuPart::upload(&gpu, &rig.parts, &rig.skins), message);
     let (mut graph, pose) = rig.holding(&rig.pose(&[]));
@@ -49,7 +50,7 @@ fn a_buffer_or_a_mesh_past_the_limit_is_refused() {
     );
     assert!(matches!(sized(usize::MAX), Err(GpuError::PastLimit { .. })));
 
-    let gpu = devices::noop(Limits { max_buffer_size: 1024, ..Limits::default() }, Options::default());
+    let gpu = devices::noop(Limits { max_buffer_size: 1024, ..Limits::default() }, GpuOptions::default());
     let rig =
         Rig::new(1, RawMesh { positions: vec![glam::Vec3::ZERO], triangles: vec![[0; 3]; 100], ..Default::default() });
     let message =
@@ -59,7 +60,7 @@ fn a_buffer_or_a_mesh_past_the_limit_is_refused() {
 
 #[test]
 fn a_mesh_must_fit_its_skin() {
-    let (gpu, small, large) = (devices::noop(Limits::default(), Options::default()), Rig::dot(256), Rig::dot(300));
+    let (gpu, small, large) = (devices::noop(Limits::default(), GpuOptions::default()), Rig::dot(256), Rig::dot(300));
     assert_says(
         GpuPart::upload(&gpu, &large.parts, &small.skins),
         "part 0 needs 300 joints in its skin, but there are only 256",
@@ -74,7 +75,7 @@ fn a_mesh_must_fit_its_skin() {
 
 #[test]
 fn a_part_is_not_drawn_with_other_characters_or_another_context() {
-    let (gpu, small, large) = (devices::noop(Limits::default(), Options::default()), Rig::dot(256), Rig::dot(300));
+    let (gpu, small, large) = (devices::noop(Limits::default(), GpuOptions::default()), Rig::dot(256), Rig::dot(300));
     let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
     crowd.spawn(small.graph(&small.pose(&[])).0);
     palettes.upload(&mut crowd).unwrap();
@@ -91,7 +92,7 @@ fn a_part_is_not_drawn_with_other_characters_or_another_context() {
         check(&gpu, &[second], &twice),
         "the part is for skin 1, but the characters have only 1; is it another model's?",
     );
-    let other = devices::noop(Limits::default(), Options::default());
+    let other = devices::noop(Limits::default(), GpuOptions::default());
     assert_eq!(check(&other, &small.parts, &small.skins), Err(GpuError::ForeignContext));
 }
 
@@ -108,7 +109,7 @@ fn compute_skinning_checks_the_device() {
 
 #[test]
 fn compute_skinning_checks_its_indices_and_its_output() {
-    let (gpu, rig) = (devices::noop(cramped(), Options::default()), Rig::dot(2));
+    let (gpu, rig) = (devices::noop(cramped(), GpuOptions::default()), Rig::dot(2));
     let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
     crowd.spawn(rig.graph(&rig.pose(&[])).0);
     palettes.upload(&mut crowd).unwrap();
@@ -144,7 +145,7 @@ fn compute_skinning_checks_its_indices_and_its_output() {
 fn a_mesh_with_no_vertices_uploads() {
     let rig = Rig::new(1, RawMesh::default());
     for limits in [Limits::default(), Limits::downlevel_webgl2_defaults()] {
-        let parts = GpuPart::upload(&devices::noop(limits, Options::default()), &rig.parts, &rig.skins).unwrap();
+        let parts = GpuPart::upload(&devices::noop(limits, GpuOptions::default()), &rig.parts, &rig.skins).unwrap();
         assert_eq!((parts[0].vertex_count(), parts[0].index_count()), (0, 0));
     }
 }

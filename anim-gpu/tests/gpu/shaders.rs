@@ -1,6 +1,6 @@
 //! The WGSL compiles everywhere that it claims to, which needs no driver.
 
-use anim_gpu::{ComputeSkinner, Options};
+use anim_gpu::{ComputeSkinner, GpuOptions};
 use anim_graph::SkinningMethod::{DualQuaternion, Linear};
 use wgpu::Limits;
 use wgpu::naga::back::glsl;
@@ -12,7 +12,7 @@ use crate::probe::{self, Probe};
 #[test]
 fn the_wgsl_validates_for_every_option() {
     for limits in [Limits::default(), Limits::downlevel_webgl2_defaults()] {
-        for options in [Options::default(), WITH_HISTORY] {
+        for options in [GpuOptions::default(), WITH_HISTORY] {
             let gpu = devices::noop(limits.clone(), options);
             assert_eq!(gpu.uses_textures(), limits.max_storage_buffers_per_shader_stage == 0);
             for method in [Linear, DualQuaternion] {

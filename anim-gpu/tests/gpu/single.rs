@@ -1,6 +1,6 @@
 //! One character with no crowd.
 
-use anim_gpu::{BufferSize, GpuError, GpuPart, GpuSkinController, GpuSkinnedNode, Options};
+use anim_gpu::{BufferSize, GpuError, GpuOptions, GpuPart, GpuSkinController, GpuSkinnedNode};
 use anim_graph::{Crowd, Graph, InterpolatorController, JointMatrix, Skin, SkinnedNode, SkinningMethod, mannequin};
 use wgpu::Limits;
 
@@ -18,7 +18,7 @@ fn skin_of(rig: &Rig, joints: usize) -> std::sync::Arc<Skin> {
 #[ignore = "needs a GPU"]
 fn a_skinned_node_matches_the_cpu_and_is_sent_only_when_it_changes() {
     let model = mannequin();
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let mut graph = Graph::new();
         let idle = graph.add(InterpolatorController::looping(model.clip("Idle").unwrap())).unwrap();
         let node = SkinnedNode::new(graph, idle, &model.skins()[0]).unwrap();
@@ -70,7 +70,7 @@ fn a_controller_has_motion_vectors_and_follows_a_change_of_skin() {
 fn a_fixed_or_default_size_keeps_its_buffer_and_refuses_a_larger_skin() {
     let rig = Rig::dot(70);
     for (default_buffer_size, size) in [(Some(64), BufferSize::Default), (Some(8), BufferSize::Fixed(64))] {
-        let gpu = devices::noop(Limits::default(), Options { default_buffer_size, ..Options::default() });
+        let gpu = devices::noop(Limits::default(), GpuOptions { default_buffer_size, ..GpuOptions::default() });
         let (mut graph, pose) = rig.holding(&rig.pose(&[]));
         let too_small = GpuError::BufferTooSmall { joints: 70, capacity: 64 };
         assert_eq!(GpuSkinController::new(&gpu, &mut graph, pose, &rig.skins[0], size).unwrap_err(), too_small);
@@ -89,7 +89,7 @@ fn a_fixed_or_default_size_keeps_its_buffer_and_refuses_a_larger_skin() {
 
 #[test]
 fn with_no_size_the_buffer_fits_each_skin() {
-    let (rig, gpu) = (Rig::dot(70), devices::noop(Limits::default(), Options::default()));
+    let (rig, gpu) = (Rig::dot(70), devices::noop(Limits::default(), GpuOptions::default()));
     let (mut graph, pose) = rig.holding(&rig.pose(&[]));
     let handle = graph.add(anim_graph::SkinController::new(pose, &skin_of(&rig, 10))).unwrap();
     let mut controller = GpuSkinController::attach(&gpu, &graph, handle, BufferSize::Default).unwrap();
@@ -107,7 +107,7 @@ fn a_skinned_node_draws_the_parts_of_every_skin() {
     raw.skins.push(Skin::new(&raw.skeleton, reversed).unwrap());
     raw.parts.push(anim_graph::Part { skin: 1, ..raw.parts[0].clone() });
     let model = anim_graph::Model::new(raw).unwrap();
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let mut graph = Graph::new();
         let idle = graph.add(InterpolatorController::looping(model.clip("Idle").unwrap())).unwrap();
         graph.add(anim_graph::SkinController::new(idle, &model.skins()[0])).unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anim_gpu::{ComputeSkinner, GpuContext, GpuPart, Memory, Options, Palettes};
+use anim_gpu::{ComputeSkinner, GpuContext, GpuOptions, GpuPart, Memory, Palettes};
 use anim_graph::SkinningMethod::{DualQuaternion, Linear};
 use anim_graph::{
     Crowd, DeformedVertex, Graph, Influence, Kernels, Part, RawMesh, SkinnedVertex, SkinningMethod, Transform,
@@ -22,7 +22,7 @@ struct Paths {
 
 impl Paths {
     fn on_each_device() -> Vec<Self> {
-        let textures = devices::modern(Options { memory: Memory::Textures, ..Options::default() });
+        let textures = devices::modern(GpuOptions { memory: Memory::Textures, ..GpuOptions::default() });
         let paths = |gpu: GpuContext| {
             let has_compute = gpu.device().limits().max_compute_workgroups_per_dimension > 0;
             let path = |method| {
@@ -30,7 +30,7 @@ impl Paths {
             };
             Self { methods: [Linear, DualQuaternion].map(path), gpu }
         };
-        devices::both(Options::default()).chain([textures]).map(paths).collect()
+        devices::both(GpuOptions::default()).chain([textures]).map(paths).collect()
     }
 
     /// Checks every path against the CPU, and gives the last part's vertices by each method.
@@ -117,7 +117,7 @@ fn a_shader_reads_curves_and_steps_over_those_at_zero() {
     let rig = Rig::random(&mut Rng::with_seed(3), 1, 8, 1, 7);
     let mut pose = rig.pose(&[]);
     pose.curves_mut().copy_from_slice(&[0.0, 0.5, 0.0, -0.0, 0.0, -2.0, 3.0, 0.0]);
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         crowd.spawn(rig.graph(&pose).0);
         palettes.upload(&mut crowd).unwrap();
@@ -139,7 +139,7 @@ fn an_engine_skins_its_own_vertices_by_four_influences() {
     // The mesh's store stands in for the engine's attributes. A slot with no weight may hold anything.
     let attributes = "let at = anim_mesh(5u * vertex + 4u).z; let weights = anim_mesh_floats(at + 1u);
                       let slots = anim_mesh(at) + 65535u * vec4u(weights == vec4f());";
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let (mut crowd, mut palettes) = (Crowd::new(), Palettes::new(&gpu));
         let id = crowd.spawn(graph.clone());
         palettes.upload(&mut crowd).unwrap();
@@ -163,7 +163,7 @@ fn a_shader_reads_texture_coordinates_and_colours() {
         (RawMesh { uvs, colors, ..bare.clone() }, [1, 2, 0, 3, 4, 0, 5, 6, 7, 8]),
         (bare, [0, 0, 0, 0, 0, 0, 1, 1, 1, 1]),
     ];
-    for gpu in devices::both(Options::default()) {
+    for gpu in devices::both(GpuOptions::default()) {
         let probe = Probe::new(
             &gpu,
             "let it = anim_mesh_surface(vertex); return AnimVertex(vec3f(it.uv0, 0.0), vec3f(it.uv1, 0.0), it.color);",

@@ -1,6 +1,6 @@
 //! What an upload sends, on a device that runs nothing.
 
-use anim_gpu::{Options, Palettes, Report};
+use anim_gpu::{GpuOptions, Palettes, UploadReport};
 use anim_graph::{Crowd, Evaluator, Frame, Graph, JointMatrix, Mirror, Visibility, mannequin};
 use wgpu::Limits;
 
@@ -23,12 +23,11 @@ fn bytes_follow_the_characters_that_changed_and_commands_do_not_grow() {
                 character.set_time_scale(if index % 10 == 0 { 1.0 } else { 0.0 }).unwrap();
             }
             crowd.advance(0.1).unwrap();
-            assert_eq!(
-                palettes.upload(&mut crowd),
-                Ok(Report { characters: count / 10, fallbacks: 0, bytes: all.bytes / 10, commands: 3 })
-            );
-            assert_eq!(palettes.upload(&mut crowd), Ok(Report { commands: 1, ..Report::default() }));
-            assert_eq!(palettes.upload(&mut crowd), Ok(Report::default()));
+            let mut upload =
+                || palettes.upload(&mut crowd).map(|it| (it.characters, it.fallbacks, it.bytes, it.commands));
+            assert_eq!(upload(), Ok((count / 10, 0, all.bytes / 10, 3)));
+            assert_eq!(upload(), Ok((0, 0, 0, 1)));
+            assert_eq!(palettes.upload(&mut crowd), Ok(UploadReport::default()));
         }
     }
 }
@@ -36,7 +35,7 @@ fn bytes_follow_the_characters_that_changed_and_commands_do_not_grow() {
 #[test]
 fn hidden_characters_wait_until_they_are_shown() {
     let (mut crowd, mut palettes) =
-        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), Options::default())));
+        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), GpuOptions::default())));
     let graph = rigs::playing(&mannequin(), 0.0);
     let [first, hidden, _, _] = [(); 4].map(|()| crowd.spawn(graph.clone()));
     let batch = crowd.place(first).unwrap().batch;
@@ -53,7 +52,7 @@ fn hidden_characters_wait_until_they_are_shown() {
 #[test]
 fn evaluating_and_uploading_each_see_every_change_once() {
     let (mut crowd, mut palettes) =
-        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), Options::default())));
+        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), GpuOptions::default())));
     let graph = rigs::playing(&mannequin(), 0.0);
     let ids = [(); 20].map(|()| crowd.spawn(graph.clone()));
     for evaluates_first in [false, true, true, false] {
@@ -101,7 +100,7 @@ fn a_slice_takes_the_same_bits_as_the_crowds_own_palettes() {
 #[test]
 fn memory_follows_a_crowd_up_and_down() {
     let (mut crowd, mut palettes) =
-        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), Options::default())));
+        (Crowd::new(), Palettes::new(&devices::noop(Limits::default(), GpuOptions::default())));
     let (rig, mut ids, mut sizes) = (Rig::dot(2), Vec::new(), Vec::new());
     let (graph, _) = rig.graph(&rig.pose(&[]));
     crowd.spawn(Graph::new());

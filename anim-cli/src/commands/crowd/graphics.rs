@@ -37,7 +37,7 @@ impl Graphics {
         let (asked_upload, asked_picture) = (command.gpu == Some(GpuUse::Upload), command.picture.is_some());
         let file = match &command.picture {
             Some(path) => Some(PictureFile::named(path, &[Kind::Png])),
-            None if command.gpu == Some(GpuUse::Off) || command.format.is_json() => None,
+            None if command.gpu == Some(GpuUse::Off) || command.printing.is_json() => None,
             None => Some(PictureFile::unnamed(DEFAULT_PICTURE)),
         };
         let file = file.map(|file| match measure::triangles(model) {

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::gpu::Gpu;
 use crate::input::{self, Reading};
-use crate::output::{Format, progress_bar};
+use crate::output::{Printing, progress_bar};
 use crate::picture::{PictureFile, Throng, Wardrobe};
 use crate::workload::{Cast, Director, Workload};
 
@@ -61,7 +61,7 @@ pub(super) struct RunCrowd {
     #[arg(long, value_name = "OUT.png")]
     picture: Option<PathBuf>,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -86,7 +86,7 @@ impl RunCrowd {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
         // A thread that has used the graphics driver must not end while the process exits: both free the driver's memory.
         let pool = std::mem::ManuallyDrop::new(pool);
-        self.format.print(&pool.install(|| self.animate())?)
+        self.printing.print(&pool.install(|| self.animate())?)
     }
 
     fn animate(&self) -> Result<Report> {

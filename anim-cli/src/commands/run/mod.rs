@@ -12,7 +12,7 @@ use script::Assignment;
 
 use crate::graphs;
 use crate::input::{self, Reading};
-use crate::output::{Format, note};
+use crate::output::{Printing, note};
 
 /// Step a clip or a graph with no window, and print its states, events and travel
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "OUT.dot")]
     graphviz: Option<PathBuf>,
     #[command(flatten)]
-    format: Format,
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -76,7 +76,7 @@ impl Run {
             note("warning", &format!("the run ended at {end}, before `{name}` was to be set at {time}"));
         }
         drawing.map_or(Ok(()), |file| file.write(graph.to_graphviz().as_bytes()))?;
-        self.format.print(&log.summary(&graph, self.report.then(|| graph.report().to_string())))
+        self.printing.print(&log.summary(&graph, self.report.then(|| graph.report().to_string())))
     }
 
     fn subject(&self, model: &Model) -> Result<Graph> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_gpu::{GpuError, Memory, Options, Palettes};
+use anim_gpu::{GpuError, GpuOptions, Memory, Palettes};
 use anim_graph::*;
 use glam::Vec3;
 use wgpu::Limits;
@@ -136,7 +136,7 @@ fn a_device_that_cannot_evaluate_says_so() {
     let (rig, narrow) = (Rig::dot(2), Limits { max_compute_invocations_per_workgroup: 32, ..Limits::default() });
     for (limits, options) in [
         (Limits::downlevel_webgl2_defaults(), EVALUATING),
-        (Limits::default(), Options { memory: Memory::Textures, ..EVALUATING }),
+        (Limits::default(), GpuOptions { memory: Memory::Textures, ..EVALUATING }),
         (narrow, EVALUATING),
     ] {
         let mut palettes = Palettes::new(&devices::noop(limits, options));
