@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::input::Reading;
+use crate::input::{Reading, has_extension};
 use crate::viewer::{self, Sources, Viewer};
 
 /// Play a model's clips or a graph in a window, and reload them as they change
@@ -19,7 +19,8 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn run(self) -> Result<()> {
+    pub(super) fn run(mut self) -> Result<()> {
+        self.graph = self.graph.or_else(|| self.file.take_if(|file| has_extension(file, &["ron"])));
         viewer::run(Viewer::open(Sources { model: self.file, graph: self.graph, reading: self.reading })?)
     }
 }

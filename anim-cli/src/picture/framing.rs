@@ -36,6 +36,8 @@ pub(crate) struct Shot {
 ///
 /// A leap stays in the air, but a clip that plays far from the rest pose brings the ground with it.
 pub(crate) fn ground_level(lowest: f32, rest_floor: f32, scale: f32) -> f32 {
+    // A capture rests with its hips at the origin, but walks on it.
+    let rest_floor = if rest_floor < 0.0 && lowest > 0.5 * rest_floor { 0.0 } else { rest_floor };
     let floor = if (lowest - scale.recip()..lowest).contains(&rest_floor) { rest_floor } else { lowest };
     floor - CLEARANCE / scale
 }
@@ -102,5 +104,19 @@ impl Framing {
             camera: Camera { eye, near: 0.5 * gap.max(0.5), ..self.camera },
             bounds,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leap_stays_in_the_air_and_a_capture_walks_on_the_ground() {
+        // The lowest point, that at rest, and the ground, for a model 2 tall.
+        for (lowest, at_rest, ground) in [(0.6, 0.0, 0.0), (-0.7, -1.0, -1.0), (0.03, -1.0, 0.0), (-0.02, -1.0, -0.02)]
+        {
+            assert_eq!(ground_level(lowest, at_rest, 0.5), ground - 2.0 * CLEARANCE);
+        }
     }
 }

@@ -43,7 +43,6 @@ const SECOND_BAKE: f32 = 0.25;
 ///
 /// A clip keeps no cursor, so seeking and reverse play cost the same as playing. Sample it with
 /// [`Kernels::sample`](crate::Kernels::sample).
-#[derive(Debug)]
 pub struct Clip {
     id: ContentId,
     duration: Ticks,
@@ -54,6 +53,17 @@ pub struct Clip {
     /// Worked out from the settings and the markers.
     travel: Option<Box<Travel>>,
     beats: Box<[Beat]>,
+}
+
+/// Without its keys and skeleton, since events hold clips and get logged.
+impl std::fmt::Debug for Clip {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Clip")
+            .field("name", &self.name())
+            .field("duration", &self.duration)
+            .finish_non_exhaustive()
+    }
 }
 
 impl PartialEq for Clip {

@@ -35,6 +35,8 @@ pub struct ControllerReport<'a> {
     pub depth: usize,
     /// How much it counts towards one output.
     pub weight: f32,
+    /// How much of that each of its inputs gets.
+    pub input_weights: Vec<f32>,
     /// Where it blends, what it has chosen, or how far it and its layers count.
     pub settings: Vec<(Port, f32)>,
     /// Its clock or, for a fade, that of each clip that shows.
@@ -119,7 +121,9 @@ impl Graph {
         });
         let (kind, name) = (controller.kind(), self.name(handle).unwrap_or_default());
         let (settings, clocks) = (controller.settings(), clocks(controller));
-        ControllerReport { handle, kind, name, depth, weight, settings, clocks, machine }
+        let node = &self.nodes()[handle.key];
+        let input_weights = (0..node.inputs.len()).map(|input| node.input_weight(input).unwrap_or(0.0)).collect();
+        ControllerReport { handle, kind, name, depth, weight, input_weights, settings, clocks, machine }
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) struct Node {
 pub(crate) struct Wire {
     pub(crate) from: usize,
     pub(crate) to: usize,
+    /// Which of its user's inputs it is.
+    input: usize,
     /// The state that it is, if its user is a state machine.
     pub(crate) state: Option<String>,
 }
@@ -64,7 +66,12 @@ impl Diagram {
         self.places.insert(handle, to);
         let machine = graph.downcast::<StateMachineController>(handle).ok();
         let mut states = machine.into_iter().flat_map(|machine| &graph[machine].machine().raw().states).cloned();
-        self.wires.extend(inputs.into_iter().map(|from| Wire { from, to, state: states.next() }));
+        self.wires.extend(inputs.into_iter().enumerate().map(|(input, from)| Wire {
+            from,
+            to,
+            input,
+            state: states.next(),
+        }));
         Ok(to)
     }
 
@@ -81,17 +88,18 @@ impl Diagram {
 }
 
 impl Wire {
-    /// How much of the output comes along it. For an input that is shared, outside a machine, this is an upper bound.
+    /// How much of the output comes along it.
     pub(crate) fn weight(&self, activity: &[Option<ControllerReport<'_>>]) -> f32 {
-        let (Some(from), Some(to)) = (&activity[self.from], &activity[self.to]) else { return 0.0 };
-        let Some(machine) = &to.machine else { return from.weight.min(to.weight) };
-        let state = machine.weights.iter().find(|&&(state, _)| Some(state) == self.state.as_deref());
-        state.map_or(0.0, |(_, share)| share * to.weight)
+        activity[self.to].as_ref().map_or(0.0, |user| user.weight * user.input_weights[self.input])
     }
 }
 
 /// As a graph file would say it.
 fn kind(graph: &Graph, handle: AnyHandle) -> Result<&'static str, GraphError> {
     let kind = graph.kind(handle)?.trim_end_matches("Controller");
-    Ok(if kind == "Interpolator" { "Clip" } else { kind })
+    Ok(match kind {
+        "Interpolator" => "Clip",
+        "Layer" => "Layers",
+        kind => kind,
+    })
 }

@@ -102,10 +102,13 @@ impl Show {
         [index].into_iter().chain(0..clips.len()).find(|&it| clips.get(it).is_some_and(|clip| clip.name() == name))
     }
 
-    /// The graph, or else the first clip, or else the rest pose.
+    /// The graph, or else the last clip that was added, or else the first, or else the rest pose.
     pub(super) fn first_subject(document: &Document) -> Subject {
         match (&document.graph, document.model.clips()) {
             (Some(_), _) => Subject::Graph,
+            (None, [earlier @ .., _]) if !document.sources.reading.clip_files().is_empty() => {
+                Subject::Clip(earlier.len())
+            }
             (None, [_, ..]) => Subject::Clip(0),
             (None, []) => Subject::Rest,
         }

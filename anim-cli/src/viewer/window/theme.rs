@@ -30,6 +30,7 @@ pub(super) fn install(context: &egui::Context) {
         (spacing.item_spacing, spacing.button_padding) = (egui::vec2(8.0, 5.0), egui::vec2(7.0, 2.0));
         (visuals.panel_fill, visuals.extreme_bg_color, visuals.weak_text_color) = (PANEL, WELL, Some(FAINT));
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (Color32::from_rgb(46, 98, 166), TEXT);
+        spacing.scroll = egui::style::ScrollStyle::solid();
         visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         let idle = &mut visuals.widgets.inactive;

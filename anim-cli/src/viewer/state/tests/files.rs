@@ -87,3 +87,14 @@ fn another_model_closes_the_graph_and_added_clips_play_and_are_watched() {
     desk.wait(NOTICE);
     assert_eq!(reach(&desk), 70.0);
 }
+
+#[test]
+fn saving_the_open_file_after_a_bad_drop_reloads_it() {
+    let mut desk = Desk::with("slide.bvh", &slide(5));
+    desk.viewer.apply(Action::Open(vec![desk.write("notes.txt", "buy milk")]));
+    desk.wait(NOTICE);
+    assert!(desk.viewer.error.is_some());
+    desk.write("slide.bvh", &slide(40));
+    desk.wait(NOTICE);
+    assert_eq!((&desk.viewer.error, reach(&desk)), (&None, 40.0));
+}

@@ -99,3 +99,16 @@ fn a_fade_is_asked_for_a_clip() {
     desk.wait(1000);
     assert_eq!(desk.weights(at(1000)), ["Idle 0.00", "Run 1.00"]);
 }
+
+#[test]
+fn a_shared_node_counts_only_along_the_wires_that_are_chosen() {
+    let nodes = r#""walk": Clip("Walk"), "pick": Selector(inputs: [Clip("Idle"), "walk"])"#;
+    let mut desk = Desk::with(
+        "hero.ron",
+        &format!(r#"(nodes: {{{nodes}}}, output: Blend(inputs: ["walk", "pick"], delta: 0.25))"#),
+    );
+    desk.wait(100);
+    let diagram = &desk.viewer.show.diagram;
+    let activity = diagram.activity(&desk.player().actor.graph);
+    assert_eq!(diagram.wires.iter().map(|wire| wire.weight(&activity)).collect::<Vec<_>>(), [0.25, 0.0, 0.75, 0.25]);
+}
