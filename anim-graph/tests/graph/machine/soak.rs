@@ -25,6 +25,8 @@ struct Tally {
     edits: usize,
     events: usize,
     matrices: usize,
+    /// Frames of a character whose scales multiply to more than an `f32` holds.
+    overflows: usize,
 }
 
 struct Soak {
@@ -78,11 +80,28 @@ impl Soak {
         for seat in self.seats.iter().flatten() {
             assert!(self.crowd[seat.id].root_motion().to_matrix().is_finite());
             assert!(self.crowd.curves(seat.id).unwrap().iter().all(|curve| curve.is_finite()));
-            let palettes = self.crowd.palettes(seat.id).unwrap();
-            assert!(palettes.iter().all(JointMatrix::is_finite), "{palettes:?}");
-            self.tally.matrices += palettes.len();
+            if self.crowd[seat.id].visibility() == Visibility::Visible {
+                let palettes = self.crowd.palettes(seat.id).unwrap();
+                self.tally.matrices += palettes.len();
+                if !palettes.iter().all(JointMatrix::is_finite) {
+                    assert!(overflows(&self.crowd[seat.id]), "a palette is not finite, after {:?}", self.tally);
+                    self.tally.overflows += 1;
+                }
+            }
         }
     }
+}
+
+/// Whether some pose is finite, but has scales that come to about the largest `f32` down a limb. Random edits can add
+/// a pose to itself, copy the sum, and go round again.
+fn overflows(graph: &Graph) -> bool {
+    graph.handles().any(|handle| {
+        let (skeleton, pose) = (graph.skeleton(handle).unwrap(), Evaluator::new().pose(graph, handle).unwrap().clone());
+        let size = |joint| f64::from(pose.local(joint).scale.abs().max_element());
+        let product = |joint| std::iter::successors(Some(joint), |&it| skeleton.parent(it)).map(size).product::<f64>();
+        skeleton.joints().all(|joint| pose.local(joint).is_finite())
+            && skeleton.joints().any(|joint| product(joint) > 1e36)
+    })
 }
 
 impl Seat {
