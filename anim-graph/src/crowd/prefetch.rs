@@ -29,7 +29,10 @@ impl Footprint {
 /// Asks for the memory of a seat, which says where its character's graph is.
 #[inline(always)]
 pub(super) fn prefetch_seat(members: &[Option<Character>], index: usize) {
-    anim_core::internal::prefetch(members.as_ptr().wrapping_add(index).addr(), size_of::<Character>());
+    // Past the end, a page that was never touched would be looked up in vain in every frame.
+    if let Some(seat) = members.get(index) {
+        anim_core::internal::prefetch(std::ptr::from_ref(seat).addr(), size_of::<Character>());
+    }
 }
 
 /// Asks for the memory of a character's graph, which is an allocation of its own.
