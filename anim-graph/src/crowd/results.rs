@@ -19,7 +19,7 @@ impl Crowd {
         for batch in self.batches.values_mut().filter(|batch| batch.palette_len() > 0) {
             batch.fit_results();
             batch.share(self.levels.as_deref(), &mut self.workers);
-            batch.evaluate(&mut self.workers);
+            batch.evaluate(self.entries.len(), &mut self.workers);
         }
     }
 
@@ -46,12 +46,12 @@ impl Crowd {
 
 impl Batch {
     #[inline(always)]
-    fn evaluate(&mut self, workers: &mut Workers) {
+    fn evaluate(&mut self, crowd_len: usize, workers: &mut Workers) {
         let (palette_len, curve_len) = (self.palette_len(), self.curve_len());
         let Self { members, looks, forms, palettes, curves, .. } = self;
-        // Fetching a palette early pays only if the batch has left the caches, and a bundle of them fits there.
+        // Fetching a palette early pays only if the crowd has left the caches, and a bundle of them fits there.
         let bytes = palette_len * size_of::<JointMatrix>();
-        let prefetch_bytes = if bytes * members.len() > 4 << 20 && bytes * BUNDLE < 1 << 19 { bytes } else { 0 };
+        let prefetch_bytes = if bytes * crowd_len > 4 << 20 && bytes * BUNDLE < 1 << 19 { bytes } else { 0 };
         workers.run(Evaluate { members, looks, forms, palette_len, curve_len, prefetch_bytes, palettes, curves });
     }
 }
