@@ -24,7 +24,7 @@ pub enum Op<'a> {
         clip: &'a Clip,
         time: Ticks,
     },
-    /// Takes root motion out of the sample before it: see [`Clip::pin`].
+    /// Takes root motion out of the sample before it.
     Pin {
         into: SlotIndex,
         clip: &'a Clip,

@@ -21,7 +21,7 @@ pub enum LayerMode {
     ModelSpace,
 }
 
-/// One layer for a [`LayerController`].
+/// One layer for a [`LayerController`](crate::LayerController).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Layer {
