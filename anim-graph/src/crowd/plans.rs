@@ -51,9 +51,6 @@ impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
         let Self { members, changes, new_sink } = self;
         let (mut sink, mut plan) = (new_sink(), Plan::default());
         for (position, &change) in changes.iter().enumerate() {
-            if let Some(latest) = changes.get(position + 24) {
-                prefetch_seat(members, latest.index as usize);
-            }
             let index_after = |places: usize| changes.get(position + places).map(|later| later.index as usize);
             index_after(32).inspect(|&index| prefetch_seat(members, index));
             index_after(12).inspect(|&index| prefetch(members, index));
