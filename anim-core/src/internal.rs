@@ -3,12 +3,12 @@
 pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys, sample_joints};
 pub use crate::id::{Fingerprint, hash_floats};
 pub use crate::ik::require;
-pub use crate::kernels::sample_leading;
+pub use crate::kernels::{TEAM, palettes_ahead_of, sample_one, sample_team};
 pub use crate::mask::{Shares, average_share, body_weight};
 pub use crate::model::{coordinates_mut, decode_model, encode_model, warnings_mut};
 pub use crate::motion::{Twist, repeated};
 pub use crate::pose::ModelSpaceBlend;
-pub use crate::prefetch::prefetch;
+pub use crate::prefetch::{Ahead, prefetch};
 pub use crate::reach::Sweep;
 pub use crate::skeleton::depths;
 pub use crate::skin::simplified;

@@ -92,7 +92,20 @@ impl JointMatrix {
 
     /// Whether no entry is NaN or infinite.
     pub fn is_finite(&self) -> bool {
-        self.0.as_flattened().iter().all(|entry| entry.is_finite())
+        Self::are_finite(std::slice::from_ref(self))
+    }
+
+    /// With no early exit, so that it is vectorised.
+    #[inline(always)]
+    pub(crate) fn are_finite(matrices: &[Self]) -> bool {
+        let magnitudes = bytemuck::cast_slice::<_, i32>(matrices).iter().map(|bits| bits & i32::MAX);
+        magnitudes.fold(0, i32::max) < f32::INFINITY.to_bits() as i32
+    }
+
+    /// Zero in place of a product that has overflowed, so that its joint vanishes as one of zero scale does.
+    #[inline]
+    pub(crate) fn finite_or_zero(self) -> Self {
+        if self.is_finite() { self } else { Self::zeroed() }
     }
 }
 

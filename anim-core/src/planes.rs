@@ -100,8 +100,3 @@ pub(crate) fn read_lane<const N: usize>(blocks: &[[Plane; N]], index: usize) -> 
 pub(crate) fn write_lane<const N: usize>(blocks: &mut [[Plane; N]], index: usize, values: [f32; N]) {
     blocks[index / LANES].iter_mut().zip(values).for_each(|(plane, value)| plane.0[index % LANES] = value);
 }
-
-/// Each lane of `block` that is in use, with its index among `count` joints or curves.
-pub(crate) fn lanes_of(block: u16, count: usize) -> impl Iterator<Item = (usize, usize)> {
-    (usize::from(block) * LANES..count).take(LANES).enumerate()
-}

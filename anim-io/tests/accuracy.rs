@@ -8,8 +8,8 @@ use anim_core::{Channel, Clip, Kernels, KeyTimes, Model, Pose, RawClip, Skeleton
 use anim_io::Loader;
 
 const BENCHMARK: &str = "universal-animation-library/AnimationLibrary_Godot_Standard.gltf";
-/// What ozz-animation takes for the same clips.
-const BENCHMARK_BYTES: usize = 348_253;
+/// What ACL takes for the same clips.
+const BENCHMARK_BYTES: usize = 260_673;
 
 fn corpus() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/gltf")

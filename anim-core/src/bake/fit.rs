@@ -1,11 +1,23 @@
 use glam::Vec3;
 
 use super::signal::{Sampling, Signal};
-use crate::clip::rows::{Axis, largest_key};
+use crate::clip::rows::{Arcs, Axis, Grid, KEY_BITS, PackedNumber, largest_key};
 use crate::{Bounds, Interpolation, Ticks, Track};
 
 /// Between two breakpoints a spline's error is a cubic, whose peak five even probes can miss by this factor.
 const SPLINE_MARGIN: f32 = 1.25;
+
+/// The bits in each coordinate's keys. One with none is held at the middle of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Widths([u8; 3]);
+
+impl Widths {
+    pub(super) const FINEST: Self = Self([KEY_BITS; 3]);
+
+    pub(super) fn total(self) -> u8 {
+        self.0.iter().sum()
+    }
+}
 
 /// A track resampled on an axis, and the error of doing so.
 #[derive(Clone)]
@@ -14,7 +26,7 @@ pub(super) struct Fit {
     range: Bounds,
     /// The error of rows with no rounding.
     shape_error: f32,
-    /// The error for each step of rounding.
+    /// The error for a distance of 1 between coordinates.
     rounding_gain: f32,
     sampling: Sampling,
 }
@@ -34,39 +46,61 @@ impl Fit {
         });
         let margin = if track.interpolation() == Interpolation::Cubic { SPLINE_MARGIN } else { 1.0 };
         let shape_error = errors.fold(0.0, f32::max) * margin;
-        let sampling = T::sampling(&rows, axis);
 
         let coordinates = T::coordinates(&rows);
+        let sampling = T::sampling(&rows, &coordinates, axis);
         let range = Bounds::around(coordinates.iter().copied());
-        let moving_axes = range.max.cmpgt(range.min).bitmask().count_ones() as f32;
-        let rounding_gain = T::gain(&coordinates) * 0.5 * moving_axes.sqrt();
+        let rounding_gain = T::gain(&coordinates);
         Some(Self { coordinates, range, shape_error, rounding_gain, sampling })
     }
 
-    /// The error at any time with keys of `bits` bits.
-    pub(super) fn error(&self, bits: u8) -> f32 {
-        let (Sampling { error, bulge, safe_rounding }, rounding) =
-            (self.sampling, self.rounding_gain * self.step(bits));
+    /// Every choice worth making, smallest first: each gives one more bit to the coordinate that is coarsest.
+    pub(super) fn widths(&self) -> impl Iterator<Item = Widths> + use<> {
+        let extent = self.extent();
+        let finer = move |&Widths(mut bits): &Widths| {
+            let coarsest = own_steps(extent, bits).max_position();
+            bits[coarsest] += 1;
+            (bits[coarsest] <= KEY_BITS).then_some(Widths(bits))
+        };
+        std::iter::successors(finer(&Widths([0; 3])), finer)
+    }
+
+    /// The error at any time with keys of `widths`.
+    pub(super) fn error(&self, widths: Widths, arcs: Arcs) -> f32 {
+        let (Grid { step, bits, .. }, extent) = (self.grid::<3>(widths), self.extent());
+        let gaps = [0, 1, 2].map(|axis| if bits[axis] > 0 && extent[axis] > 0.0 { step } else { extent[axis] });
+        let rounding = self.rounding_gain * 0.5 * Vec3::from(gaps).as_dvec3().length() as f32;
+        let Sampling { error, short_arc_error, bulge, safe_rounding } = self.sampling;
+        let error = if arcs == Arcs::Short { short_arc_error } else { error };
         if rounding <= safe_rounding { (self.shape_error + rounding) * bulge + error } else { f32::INFINITY }
     }
 
-    /// The value of a key of zero.
-    pub(super) fn origin(&self) -> Vec3 {
-        self.range.min
-    }
-
-    /// The change in value from one key to the next.
-    pub(super) fn step(&self, bits: u8) -> f32 {
-        (self.range.max - self.range.min).max_element() / largest_key(bits) as f32
+    /// For the first `N` coordinates. They share the least step that lets each one's keys span its range.
+    pub(super) fn grid<const N: usize>(&self, Widths(bits): Widths) -> Grid<N> {
+        let steps = own_steps(self.extent(), bits);
+        let origin = |axis: usize| if bits[axis] > 0 { self.range.min[axis] } else { self.range.center()[axis] };
+        Grid {
+            origin: std::array::from_fn(origin),
+            step: (0..N).filter(|&axis| bits[axis] > 0).map(|axis| steps[axis]).fold(0.0, f32::max),
+            bits: std::array::from_fn(|axis| bits[axis]),
+        }
     }
 
     /// One coordinate's key in each row from `first` on.
-    pub(super) fn keys(&self, coordinate: usize, bits: u8, first: usize) -> impl Iterator<Item = u32> {
-        let (origin, step) = (f64::from(self.origin()[coordinate]), f64::from(self.step(bits)));
-        let key =
-            move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest_key(bits));
+    pub(super) fn keys(&self, coordinate: usize, number: PackedNumber, first: usize) -> impl Iterator<Item = u32> {
+        let (origin, step, largest) = (f64::from(number.origin), f64::from(number.step), largest_key(number.bits));
+        let key = move |row: &Vec3| (((f64::from(row[coordinate]) - origin) / step + 0.5) as u32).min(largest);
         self.coordinates[first..].iter().map(key)
     }
+
+    fn extent(&self) -> Vec3 {
+        self.range.max - self.range.min
+    }
+}
+
+/// The step that each coordinate needs, which with no bits is its whole extent.
+fn own_steps(extent: Vec3, bits: [u8; 3]) -> Vec3 {
+    extent / Vec3::from(bits.map(|bits| largest_key(bits).max(1) as f32))
 }
 
 fn misses_a_key<T: Signal>(track: &Track<T>, axis: Axis, limit: f32) -> bool {

@@ -12,12 +12,12 @@ mod signal;
 mod timing;
 
 use budget::{Budget, Storage};
-use fit::Fit;
+use fit::{Fit, Widths};
 use levers::Levers;
 use signal::Signal;
 pub(crate) use timing::typical_gap;
 
-use crate::clip::rows::{Axis, Rows};
+use crate::clip::rows::{Arcs, Axis, Rows};
 use crate::clip::{Target, with_track};
 use crate::reach::Envelope;
 use crate::{Channel, ClipError, Pose, RawClip, Skeleton, Tolerance, Track};
@@ -34,6 +34,7 @@ struct Entry<'a> {
     rest_error: f32,
     fit: Option<Fit>,
     storage: Storage,
+    arcs: Arcs,
 }
 
 impl Entry<'_> {
@@ -42,10 +43,20 @@ impl Entry<'_> {
         let error = match storage {
             Storage::Rest => self.rest_error,
             Storage::Constant => self.constant_error,
-            Storage::Rows { bits } => self.fit.as_ref().map_or(f32::INFINITY, |fit| fit.error(bits)),
+            Storage::Rows(widths) => self.fit.as_ref().map_or(f32::INFINITY, |fit| fit.error(widths, self.arcs)),
             Storage::Exact => 0.0,
         };
         if error == 0.0 { 0.0 } else { error * self.lever }
+    }
+
+    fn moves(&self) -> bool {
+        matches!(self.storage, Storage::Rows(_) | Storage::Exact)
+    }
+
+    /// How it is held in rows, if it is.
+    fn keyed(&self) -> Option<(&Fit, Widths)> {
+        let Storage::Rows(widths) = self.storage else { return None };
+        Some((self.fit.as_ref()?, widths))
     }
 }
 
@@ -61,15 +72,17 @@ pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<
     let levers = Levers::new(raw, tolerance, onto);
     let mut entries: Vec<_> = channels.into_iter().map(|channel| entry(channel, base, &levers)).collect();
 
-    let budget = Budget::new(tolerance);
+    let budget = Budget(tolerance);
     budget.drop_still_tracks(&mut entries);
     let axis = timing::choose_axis(&mut entries, &budget).unwrap_or(Axis::STILL);
+    let arcs = budget.shorten_arcs(&mut entries);
     budget.narrow(&mut entries);
 
     let exact = entries.iter().filter(|entry| entry.storage == Storage::Exact).map(|entry| entry.channel.clone());
     let strays = entries.iter().map(|entry| (entry.channel, entry.rest_error));
     let envelope = Envelope::new(tolerance.skeleton(), raw.kind, strays, tolerance.distance());
-    Ok(Baked { rows: encode::rows(axis, &entries, base), exact: exact.collect(), envelope })
+    let rows = encode::rows(axis, arcs, &entries, base, tolerance.skeleton().joints().len());
+    Ok(Baked { rows, exact: exact.collect(), envelope })
 }
 
 /// The channels in the order of their targets.
@@ -100,7 +113,16 @@ fn entry<'a>(channel: &'a Channel, base: &Pose, levers: &Levers) -> Entry<'a> {
         Channel::Curve(curve, track) => still_errors(track, base.curves()[curve.index()]),
     };
     let target = channel.target();
-    Entry { channel, target, lever: levers.of(target), constant_error, rest_error, fit: None, storage: Storage::Exact }
+    Entry {
+        channel,
+        target,
+        lever: levers.of(target),
+        constant_error,
+        rest_error,
+        fit: None,
+        storage: Storage::Exact,
+        arcs: Arcs::Any,
+    }
 }
 
 /// The errors of holding the track's middle value, and of holding `rest`.

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use crate::clip::rows::{Axis, project};
-use crate::kernels::slerp_error;
+use crate::kernels::{short_slerp_error, slerp_error};
 use crate::{Bounds, Interpolation, Keyable, Track};
 
 /// What baking needs to know about a type of key.
@@ -24,9 +24,10 @@ pub(super) trait Signal: Keyable {
     }
 
     /// What the sampler does to errors between two of `rows`.
-    fn sampling(rows: &[Self], _axis: Axis) -> Sampling {
+    fn sampling(rows: &[Self], _coordinates: &[Vec3], _axis: Axis) -> Sampling {
         let largest = rows.iter().map(|row| row.magnitude()).fold(0.0, f32::max);
-        Sampling { error: 2.0 * f32::EPSILON * largest, bulge: 1.0, safe_rounding: f32::INFINITY }
+        let error = 2.0 * f32::EPSILON * largest;
+        Sampling { error, short_arc_error: error, bulge: 1.0, safe_rounding: f32::INFINITY }
     }
 }
 
@@ -35,6 +36,8 @@ pub(super) trait Signal: Keyable {
 pub(super) struct Sampling {
     /// How far the sampler can stray from [`Keyable::interpolate`], by its series or by rounding.
     pub(super) error: f32,
+    /// The same in a clip of [`Arcs::Short`](crate::clip::rows::Arcs::Short).
+    pub(super) short_arc_error: f32,
     /// The most that an error at both ends of an arc grows by its middle.
     pub(super) bulge: f32,
     /// With more rounding than this, the shorter arc between two rows may be the other one.
@@ -115,11 +118,17 @@ impl Signal for Quat {
         4.0 / (1.0 + coordinates.iter().map(|point| point.length_squared()).fold(f32::INFINITY, f32::min))
     }
 
-    fn sampling(rows: &[Self], axis: Axis) -> Sampling {
+    fn sampling(rows: &[Self], coordinates: &[Vec3], axis: Axis) -> Sampling {
         let arcs = rows.array_windows().filter(|_| !axis.is_stepped());
         let cosine = arcs.map(|&[a, b]| dot(a, b).abs() as f32).fold(1.0, f32::min);
+        // With its sign, since a track that is stored key by key on the near side can jump to the other.
+        let versine = |&[a, b]: &[Vec3; 2]| {
+            2.0 * a.distance_squared(b) / ((1.0 + a.length_squared()) * (1.0 + b.length_squared()))
+        };
+        let versine = coordinates.array_windows().filter(|_| !axis.is_stepped()).map(versine).fold(0.0, f32::max);
         Sampling {
             error: slerp_error(cosine),
+            short_arc_error: if versine < 0.5 { short_slerp_error(1.0 - versine) } else { f32::INFINITY },
             bulge: (2.0 / (1.0 + cosine)).sqrt(),
             safe_rounding: 0.5 * cosine - 1e-6,
         }

@@ -33,7 +33,7 @@ pub(super) fn choose_axis(entries: &mut Vec<Entry<'_>>, budget: &Budget<'_>) -> 
         budget.fill_rows(&mut trial);
         let cost = |entry: &Entry<'_>| match entry.storage {
             Storage::Rest | Storage::Constant => 0,
-            Storage::Rows { .. } => row_cost(entry, axis),
+            Storage::Rows(_) => row_cost(entry, axis),
             Storage::Exact => exact_cost(entry),
         };
         let total = trial.iter().map(cost).sum();

@@ -4,26 +4,13 @@ use std::any::Any;
 use std::convert::identity;
 use std::sync::{Arc, Weak};
 
-use super::rows::{Groups, project_constant};
-use crate::planes::{Plane, lanes_of, read_lane};
+use super::rows::{Group, Lane, PackedNumber, project_constant};
+use crate::planes::{Plane, read_lane};
 use crate::{Channel, Clip, Ticks};
 
 /// What a [`Clip`] was baked into: rows of packed keys on one time axis, and a few exact tracks.
 #[derive(Clone, Copy, Debug)]
 pub struct ClipLayout<'a>(&'a Clip);
-
-/// One number of a joint or curve, which in each row is `origin + step × key`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PackedNumber {
-    /// Its value for a key of zero.
-    pub origin: f32,
-    /// What each unit of a key adds.
-    pub step: f32,
-    /// The width of its keys: at most 24, and zero for a constant.
-    pub bits: u32,
-    /// The bit of a row at which its key starts.
-    start: usize,
-}
 
 impl<'a> ClipLayout<'a> {
     /// That of `clip`.
@@ -60,28 +47,27 @@ impl<'a> ClipLayout<'a> {
     /// The key of `number` in one row.
     #[inline]
     pub fn key(self, row: usize, number: PackedNumber) -> u32 {
-        let bytes = self.0.keys.rows.row(row)[number.start / 8..].iter().take(4);
-        bytes.rfold(0, |word, &byte| word << 8 | u32::from(byte)) >> (number.start % 8) & ((1 << number.bits) - 1)
+        number.key(self.0.keys.rows.row(row))
     }
 
     /// Each joint's rotation, as its stereographic projection from -1. Rows are unprojected, and then slerped.
     pub fn rotations(self) -> Vec<[PackedNumber; 3]> {
-        numbers(&self.0.keys.rows.rotations, &self.0.base().rotations, self.joint_count(), project_constant)
+        self.numbers(&self.0.keys.rows.rotations, &self.0.base().rotations, self.joint_count(), project_constant)
     }
 
     /// Each joint's translation.
     pub fn translations(self) -> Vec<[PackedNumber; 3]> {
-        numbers(&self.0.keys.rows.translations, &self.0.base().translations, self.joint_count(), identity)
+        self.numbers(&self.0.keys.rows.translations, &self.0.base().translations, self.joint_count(), identity)
     }
 
     /// Each joint's scale.
     pub fn scales(self) -> Vec<[PackedNumber; 3]> {
-        numbers(&self.0.keys.rows.scales, &self.0.base().scales, self.joint_count(), identity)
+        self.numbers(&self.0.keys.rows.scales, &self.0.base().scales, self.joint_count(), identity)
     }
 
     /// Each curve.
     pub fn curves(self) -> Vec<[PackedNumber; 1]> {
-        numbers(&self.0.keys.rows.curves, &self.0.base().curves, self.0.base().curves().len(), identity)
+        self.numbers(&self.0.keys.rows.curves, &self.0.base().curves, self.0.base().curves().len(), identity)
     }
 
     /// The tracks that replace what the rows give. They are sampled at no time before zero.
@@ -93,30 +79,22 @@ impl<'a> ClipLayout<'a> {
     fn joint_count(self) -> usize {
         self.0.skeleton().joints().len()
     }
-}
 
-fn numbers<const N: usize, const P: usize>(
-    groups: &Groups<N, P>,
-    base: &[[Plane; P]],
-    count: usize,
-    to_row: impl Fn([f32; P]) -> [f32; N],
-) -> Vec<[PackedNumber; N]> {
-    let constant = |value| to_row(value).map(|origin| PackedNumber { origin, ..Default::default() });
-    let mut numbers: Vec<_> = (0..count).map(|index| constant(read_lane(base, index))).collect();
-    for group in &groups.still {
-        for (lane, index) in lanes_of(group.block, count) {
-            numbers[index] = constant(group.planes.map(|plane| plane[lane]));
+    fn numbers<const N: usize, const P: usize>(
+        self,
+        groups: &[Group<N, P>],
+        base: &[[Plane; P]],
+        count: usize,
+        to_row: impl Fn([f32; P]) -> [f32; N],
+    ) -> Vec<[PackedNumber; N]> {
+        let constant = |value| to_row(value).map(|origin| PackedNumber { origin, ..Default::default() });
+        let mut numbers: Vec<_> = (0..count).map(|index| constant(read_lane(base, index))).collect();
+        for (index, lane) in self.0.keys.rows.lanes(groups) {
+            numbers[index] = match lane {
+                Lane::Still(value) => constant(value),
+                Lane::Packed(numbers) => numbers,
+            };
         }
+        numbers
     }
-    for group in &groups.moving {
-        for (lane, index) in lanes_of(group.block, count) {
-            numbers[index] = std::array::from_fn(|coordinate| PackedNumber {
-                origin: group.origin[coordinate][lane],
-                step: group.step[lane] * (1 << group.shift(lane)) as f32,
-                bits: group.masks[lane].count_ones(),
-                start: 8 * group.start(coordinate, lane) + group.shift(lane) as usize,
-            });
-        }
-    }
-    numbers
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::rows::{Groups, project_constant, unproject};
-use crate::planes::{Plane, lanes_of, read_lane};
+use super::rows::{Group, Lane, project_constant, unproject};
+use crate::planes::{Plane, read_lane};
 use crate::{Channel, Clip, Curve, Joint, KeyTimes, Keyable, RawClip, Ticks, Track};
 
 impl Clip {
@@ -19,20 +19,12 @@ impl Clip {
         let (rows, base) = (&self.keys.rows, self.base());
         let first = if start > Ticks::ZERO { rows.axis.locate(start).before } else { 0 };
         let kept = &(first..rows.axis.locate(end).after + 1);
-        let joints = self.skeleton().joints().len();
-        let rotations = self.tracks(
-            &rows.rotations,
-            &base.rotations,
-            (joints, kept),
-            project_constant,
-            unproject,
-            Quat::from_array,
-        );
-        let translations =
-            self.tracks(&rows.translations, &base.translations, (joints, kept), identity, Vec3::from, Vec3::from);
-        let scales = self.tracks(&rows.scales, &base.scales, (joints, kept), identity, Vec3::from, Vec3::from);
+        let rotations =
+            self.tracks(&rows.rotations, &base.rotations, kept, project_constant, unproject, Quat::from_array);
+        let translations = self.tracks(&rows.translations, &base.translations, kept, identity, Vec3::from, Vec3::from);
+        let scales = self.tracks(&rows.scales, &base.scales, kept, identity, Vec3::from, Vec3::from);
         let only = |[value]: [f32; 1]| value;
-        let curves = self.tracks(&rows.curves, &base.curves, (base.curves().len(), kept), identity, only, only);
+        let curves = self.tracks(&rows.curves, &base.curves, kept, identity, only, only);
         let channels = (rotations.map(|(index, track)| Channel::Rotation(Joint(index), track)))
             .chain(translations.map(|(index, track)| Channel::Translation(Joint(index), track)))
             .chain(scales.map(|(index, track)| Channel::Scale(Joint(index), track)))
@@ -48,37 +40,31 @@ impl Clip {
 
     fn tracks<T: Keyable, const N: usize, const P: usize>(
         &self,
-        groups: &Groups<N, P>,
+        groups: &[Group<N, P>],
         base: &[[Plane; P]],
-        (count, kept): (usize, &Range<usize>),
+        kept: &Range<usize>,
         to_row: impl Fn([f32; P]) -> [f32; N],
         from_row: impl Fn([f32; N]) -> T,
         from_pose: impl Fn([f32; P]) -> T,
     ) -> impl Iterator<Item = (u16, Track<T>)> {
         const CHECKED: &str = "baking checked these keys";
-        let axis = self.keys.rows.axis;
-        let times = KeyTimes::new(kept.clone().map(|row| axis.time(row))).expect(CHECKED);
-        let mut tracks = Vec::new();
-        let mut constants = Vec::new();
-        for group in &groups.moving {
-            for (lane, index) in lanes_of(group.block, count) {
-                let decode = |row| group.decode(self.keys.rows.row(row), lane);
-                if group.moves(lane) {
-                    let new = if axis.is_stepped() { Track::step } else { Track::linear };
-                    let values = kept.clone().map(decode).map(&from_row).collect();
-                    tracks.push((index as u16, new(times.clone(), values).expect(CHECKED)));
-                } else if decode(0) != to_row(read_lane(base, index)) {
-                    constants.push((index, from_row(decode(0))));
+        let rows = &self.keys.rows;
+        let times = KeyTimes::new(kept.clone().map(|row| rows.axis.time(row))).expect(CHECKED);
+        let moving = if rows.axis.is_stepped() { Track::step } else { Track::linear };
+        rows.lanes(groups).filter_map(move |(index, lane)| {
+            let rest = read_lane(base, index);
+            let track = match lane {
+                Lane::Still(value) => (value != rest).then(|| Track::constant(from_pose(value))),
+                Lane::Packed(numbers) => {
+                    let at = |row| numbers.map(|number| number.value(rows.row(row)));
+                    if numbers.iter().any(|number| number.bits > 0) {
+                        Some(moving(times.clone(), kept.clone().map(at).map(&from_row).collect()))
+                    } else {
+                        (at(0) != to_row(rest)).then(|| Track::constant(from_row(at(0))))
+                    }
                 }
-            }
-        }
-        for group in &groups.still {
-            let values =
-                lanes_of(group.block, count).map(|(lane, index)| (index, group.planes.map(|plane| plane[lane])));
-            let changed = values.filter(|&(index, value)| value != read_lane(base, index));
-            constants.extend(changed.map(|(index, value)| (index, from_pose(value))));
-        }
-        let constant = |(index, value)| (index as u16, Track::constant(value).expect(CHECKED));
-        tracks.into_iter().chain(constants.into_iter().map(constant))
+            };
+            Some((index as u16, track?.expect(CHECKED)))
+        })
     }
 }

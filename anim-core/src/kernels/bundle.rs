@@ -12,6 +12,7 @@ use super::lanes::{Floats, load, load_all, splat, starts_within, store, store_al
 use super::scatter::Scatter;
 use super::walk::Walk;
 use crate::planes::{LANES, Plane, Planes};
+use crate::prefetch::Ahead;
 use crate::transform::matrix_rows;
 use crate::{JointMatrix, Pose, PoseKind, Skin};
 
@@ -52,6 +53,7 @@ pub(super) fn palettes<S: Simd>(
     scratch: &mut Scratch,
     out: &mut [JointMatrix],
     out_starts: &[usize],
+    ahead: &mut Ahead,
 ) {
     let (walk, len) = (&skin.walk, skin.joints().len());
     let changed = |of: fn(&Pose) -> &Planes<3>| {
@@ -69,11 +71,13 @@ pub(super) fn palettes<S: Simd>(
     let mut outs = palettes_in(out, out_starts, len);
     outs[poses.len()..].iter_mut().zip(scratch.unwanted.chunks_exact_mut(len)).for_each(|(out, room)| *out = room);
     if walk.is_unscaled && scaled.is_empty() {
-        descend::<S, false>(simd, walk, locals, &mut scratch.kept, &mut outs, len);
+        descend::<S, false>(simd, walk, locals, &mut scratch.kept, &mut outs, len, ahead);
     } else {
-        descend::<S, true>(simd, walk, locals, &mut scratch.kept, &mut outs, len);
+        descend::<S, true>(simd, walk, locals, &mut scratch.kept, &mut outs, len, ahead);
     }
-    outs[..poses.len()].iter_mut().for_each(|out| walk.finish(out));
+    for (pose, out) in poses.iter().zip(outs) {
+        walk.finish(pose, out);
+    }
 }
 
 /// A palette for each start, and then empty ones.
@@ -102,6 +106,7 @@ fn descend<S: Simd, const IS_SCALED: bool>(
     kept: &mut [[[Plane; 4]; 3]],
     outs: &mut [&mut [JointMatrix]; LANES],
     len: usize,
+    ahead: &mut Ahead,
 ) {
     // With lengths that the compiler knows to be equal, one check of a slot does for every lane.
     let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = outs;
@@ -111,6 +116,7 @@ fn descend<S: Simd, const IS_SCALED: bool>(
     });
     let (scatter, one) = (Scatter::new(simd), splat(simd, 1.0));
     for step in &walk.descent {
+        ahead.fetch(Floats::<S>::LEN * size_of::<JointMatrix>());
         let lane = usize::from(step.lane);
         let translation = own_or_rest(simd, locals.translations.get(lane), &step.rest_translation);
         let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(lane), &step.rest_scale) } else { [one; 3] };

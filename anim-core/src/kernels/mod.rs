@@ -8,16 +8,18 @@ mod quat;
 mod sample;
 mod scatter;
 mod skinning;
+mod unpack;
 mod walk;
 
 use fearless_simd::{Level, dispatch};
 pub use level::{SimdError, SimdLevel};
 pub(crate) use packets::Packets;
-pub(crate) use quat::slerp_error;
+pub(crate) use quat::{short_slerp_error, slerp_error};
 pub use skinning::SkinnedVertex;
 pub(crate) use walk::Walk;
 
 use crate::planes::LANES;
+use crate::prefetch::Ahead;
 use crate::{Clip, JointMatrix, Mask, Mesh, Pose, Skin, Ticks};
 
 /// The work of a frame, at one SIMD level chosen at run time.
@@ -55,7 +57,7 @@ impl Kernels {
     /// Makes `pose` the local pose at `time`, which is clamped to the clip. Nothing that `pose` held before remains.
     #[inline]
     pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
-        sample_leading(self, clip, time, usize::MAX, pose);
+        sample_one(self, clip, time, usize::MAX, pose);
     }
 
     /// Moves `pose` towards `layer` by `weight`, from 0 to 1, times the mask. Rotations take the shorter arc.
@@ -119,18 +121,7 @@ impl Kernels {
         out: &mut [JointMatrix],
         starts: &[usize],
     ) {
-        assert_eq!(poses.len(), starts.len(), "there must be one start for each pose");
-        for (poses, starts) in poses.chunks(self.width()).zip(starts.chunks(self.width())) {
-            if 2 * poses.len() > self.width() && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
-                poses.iter().for_each(|pose| assert_fits(skin, pose));
-                scratch.bundle.make_room(skin);
-                dispatch!(self.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts));
-            } else {
-                for (pose, &start) in poses.iter().zip(starts) {
-                    self.palette(skin, pose, scratch, &mut out[start..][..skin.joints().len()]);
-                }
-            }
-        }
+        palettes_ahead_of(self, (skin, poses), scratch, (out, starts), &mut Ahead::default());
     }
 
     /// Morphs and then skins every vertex, in the mesh's own order.
@@ -145,13 +136,47 @@ impl Kernels {
     }
 }
 
+/// [`Kernels::palettes`], which fetches about as much of `ahead` as it writes.
+pub fn palettes_ahead_of(
+    kernels: Kernels,
+    (skin, poses): (&Skin, &[Pose]),
+    scratch: &mut PaletteScratch,
+    (out, starts): (&mut [JointMatrix], &[usize]),
+    ahead: &mut Ahead,
+) {
+    assert_eq!(poses.len(), starts.len(), "there must be one start for each pose");
+    for (poses, starts) in poses.chunks(kernels.width()).zip(starts.chunks(kernels.width())) {
+        if 2 * poses.len() > kernels.width() && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
+            poses.iter().for_each(|pose| assert_fits(skin, pose));
+            scratch.bundle.make_room(skin);
+            dispatch!(kernels.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts, ahead));
+        } else {
+            for (pose, &start) in poses.iter().zip(starts) {
+                kernels.palette(skin, pose, scratch, &mut out[start..][..skin.joints().len()]);
+            }
+        }
+    }
+}
+
+/// How many poses [`sample_team`] makes: no more than the narrowest vector has lanes.
+pub const TEAM: usize = 4;
+
 /// [`Kernels::sample`] for the curves and the first `joints` joints. The others may be left at rest.
-#[inline]
-pub fn sample_leading(kernels: Kernels, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
+pub fn sample_one(kernels: Kernels, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
+    sample_each(kernels, clip, [time], joints, std::array::from_mut(pose));
+}
+
+/// [`sample_one`] at several times, which is faster than one by one and gives the same bits.
+pub fn sample_team(kernels: Kernels, clip: &Clip, times: [Ticks; TEAM], joints: usize, poses: &mut [Pose; TEAM]) {
+    sample_each(kernels, clip, times, joints, poses);
+}
+
+#[inline(always)]
+fn sample_each<const M: usize>(kernels: Kernels, clip: &Clip, times: [Ticks; M], joints: usize, poses: &mut [Pose; M]) {
     let (base, blocks) = (clip.base(), joints.div_ceil(LANES));
-    pose.take_shape(base);
-    dispatch!(kernels.token, simd => sample::sample(simd, &clip.keys.rows, base, time, blocks, pose));
-    clip.sample_exact_tracks(time, pose);
+    poses.iter_mut().for_each(|pose| pose.take_shape(base));
+    dispatch!(kernels.token, simd => sample::sample(simd, &clip.keys.rows, base, times, blocks, poses));
+    poses.iter_mut().zip(times).for_each(|(pose, time)| clip.sample_exact_tracks(time, pose));
 }
 
 impl Default for Kernels {

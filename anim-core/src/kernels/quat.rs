@@ -25,11 +25,38 @@ impl<S: Simd> Slerp<S> {
         Self { from: series::<S>(splat(simd, 1.0) - fraction), to: series::<S>(fraction) }
     }
 
+    /// At the fraction of one lane, in all.
+    #[inline(always)]
+    pub(super) fn lane(&self, simd: S, lane: usize) -> Self {
+        let [from, to] = unrolled!(end in [0, 1] => {
+            unrolled!(i in [0, 1, 2, 3, 4] => splat(simd, [&self.from, &self.to][end][i].as_slice()[lane]))
+        });
+        Self { from, to }
+    }
+
     /// Along the shorter arc, within [`slerp_error`] and so not quite of unit length.
     #[inline(always)]
     pub(super) fn between(&self, simd: S, from: Quats<S>, to: Quats<S>) -> Quats<S> {
         let [from_weight, to_weight] = self.weights(simd, dot::<S>(from, to));
         unrolled!(i in [0, 1, 2, 3] => from[i] * from_weight + to[i] * to_weight)
+    }
+
+    /// Between two [projected](unproject) rotations that are near each other, within [`short_slerp_error`].
+    ///
+    /// The projection keeps angles, so the distance between the points gives the cosine with no need to unproject.
+    #[inline(always)]
+    pub(super) fn along_short_arc(&self, simd: S, from: [Floats<S>; 3], to: [Floats<S>; 3]) -> Quats<S> {
+        let [x, y, z] = unrolled!(i in [0, 1, 2] => to[i] - from[i]);
+        let (from_divisor, to_divisor) = (divisor::<S>(from), divisor::<S>(to));
+        let scale = splat(simd, 2.0) / (from_divisor * to_divisor);
+        let versine = (x * x + y * y + z * z) * scale;
+        let [from_weight, to_weight] = unrolled!(end in [0, 1] => {
+            let terms = [&self.from, &self.to][end];
+            terms[0] - (terms[1] - terms[2] * versine) * versine
+        });
+        let (a, b) = (from_weight * (to_divisor * scale), to_weight * (from_divisor * scale));
+        let [x, y, z] = unrolled!(i in [0, 1, 2] => from[i] * a + to[i] * b);
+        [x, y, z, (a + b) - (from_weight + to_weight)]
     }
 
     /// [`between`](Self::between) the identity and `to`.
@@ -69,6 +96,11 @@ pub(crate) fn slerp_error(cosine: f32) -> f32 {
     0.08 * square * square
 }
 
+/// The same for [`Slerp::along_short_arc`], whose ends must be on the same side.
+pub(crate) fn short_slerp_error(cosine: f32) -> f32 {
+    0.25 * (1.0 - cosine) * (1.0 - cosine) * (1.0 - cosine)
+}
+
 #[inline(always)]
 fn dot<S: Simd>(a: Quats<S>, b: Quats<S>) -> Floats<S> {
     (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
@@ -94,37 +126,61 @@ pub(super) fn product<S: Simd>([x, y, z, w]: Quats<S>, [i, j, k, l]: Quats<S>) -
 /// [`unproject`](crate::clip::rows::unproject), a vector at a time.
 #[inline(always)]
 pub(super) fn unproject<S: Simd>(simd: S, [x, y, z]: [Floats<S>; 3]) -> Quats<S> {
-    let scale = splat(simd, 2.0) / ((x * x + y * y) + (z * z + 1.0));
+    let scale = splat(simd, 2.0) / divisor::<S>([x, y, z]);
     [x * scale, y * scale, z * scale, scale - 1.0]
+}
+
+#[inline(always)]
+fn divisor<S: Simd>([x, y, z]: [Floats<S>; 3]) -> Floats<S> {
+    (x * x + y * y) + (z * z + 1.0)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use fearless_simd::{Level, dispatch};
     use glam::{DMat3, DQuat, Quat};
 
     use super::*;
+    use crate::clip::rows::{Arcs, project};
 
-    fn series_slerp<S: Simd>(simd: S, from: Quat, to: Quat, fraction: f32) -> Quat {
-        let [from, to] = [from, to].map(|end| end.to_array().map(|number| splat(simd, number)));
-        Quat::from_array(Slerp::at(simd, splat(simd, fraction)).between(simd, from, to).map(|lanes| lanes[0]))
+    fn series_slerp<S: Simd>(simd: S, arcs: Arcs, ends: [Quat; 2], fraction: f32) -> Quat {
+        let slerp = Slerp::at(simd, splat(simd, fraction));
+        let [from, to] = ends.map(|end| end.to_array().map(|number| splat(simd, number)));
+        let [from_point, to_point] = ends.map(|end| project(end).map(|number| splat(simd, number)));
+        let rotation = match arcs {
+            Arcs::Short => slerp.along_short_arc(simd, from_point, to_point),
+            Arcs::Any => slerp.between(simd, from, to),
+        };
+        Quat::from_array(rotation.map(|lanes| lanes[0]))
     }
 
-    #[test]
-    fn slerp_error_bounds_the_series() {
+    /// A quaternion's length matters most at half a turn from the identity, so the arcs start all round.
+    fn assert_bounded(arcs: Arcs, starts: Range<i32>, lengths: Range<i32>, error_at: fn(f32) -> f32) {
         const ROUNDING: f64 = 2e-6;
-        // A quaternion's length matters most at half a turn from the identity, so the arcs start all round.
-        for (start, degrees) in (0..360).step_by(15).flat_map(|start| (0..180).map(move |degrees| (start, degrees))) {
+        for (start, degrees) in starts.step_by(15).flat_map(|start| lengths.clone().map(move |it| (start, it))) {
             let along =
                 |share: f64| DQuat::from_rotation_z((f64::from(start) + f64::from(degrees) * share).to_radians());
             let (from, to) = (along(0.0).as_quat(), along(1.0).as_quat());
-            let bound = f64::from(slerp_error(from.dot(to).abs()));
+            let bound = f64::from(error_at(from.dot(to).abs()));
             for fraction in (0..=20).map(|step| step as f32 / 20.0) {
-                let actual = dispatch!(Level::new(), simd => series_slerp(simd, from, to, fraction));
+                let actual = dispatch!(Level::new(), simd => series_slerp(simd, arcs, [from, to], fraction));
                 let error =
                     (DMat3::from_quat(actual.as_dquat()) - DMat3::from_quat(along(fraction.into()))).x_axis.length();
                 assert!(error <= bound + ROUNDING, "{error} is over {bound} at {fraction} of {degrees} degrees");
             }
         }
+    }
+
+    #[test]
+    fn slerp_error_bounds_the_series() {
+        assert_bounded(Arcs::Any, 0..360, 0..180, slerp_error);
+    }
+
+    /// Rows hold no rotation of more than 240 degrees either way.
+    #[test]
+    fn short_slerp_error_bounds_the_short_series() {
+        assert_bounded(Arcs::Short, -240..121, 0..121, short_slerp_error);
     }
 }

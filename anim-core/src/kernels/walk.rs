@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use super::lanes::Tiles;
 use crate::planes::LANES;
-use crate::{Joint, JointMatrix, Skeleton};
+use crate::{Joint, JointMatrix, Pose, Skeleton};
 
 /// The joints that a skin needs, parents first.
 #[derive(Debug)]
@@ -14,6 +14,8 @@ pub(crate) struct Walk {
     pub(super) blocks: Vec<u16>,
     /// None of them is scaled at rest.
     pub(super) is_unscaled: bool,
+    /// Their scales at rest multiply to enough for a palette to overflow.
+    is_vast: bool,
     /// For one character: limbs take turns, longest first, so that a joint seldom waits for its parent.
     pub(super) turns: Vec<Turn>,
     /// For a bundle: depth first, which keeps few matrices in use and writes a typical palette front to back.
@@ -53,6 +55,9 @@ const NO_SLOT: u16 = u16::MAX;
 /// A joint's product takes about as long to finish as this many take to start.
 const LATENCY: usize = 6;
 
+/// Times the longest offsets, this is still far from the largest `f32`.
+const VAST: f32 = 1e12;
+
 /// A joint and one of its slots.
 type Visit = (Joint, u16);
 type Children = BTreeMap<Option<Joint>, Vec<Visit>>;
@@ -84,13 +89,17 @@ impl Walk {
         });
         let depth = descent.iter().map(|step| usize::from(step.own) + 1).max().unwrap_or(1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
-        Self { blocks, is_unscaled, turns, descent, depth, twins }
+        let growth = visits.iter().map(|&(joint, _)| skeleton.rest().local(joint).scale.abs().max_element().max(1.0));
+        Self { blocks, is_unscaled, is_vast: growth.product::<f32>() > VAST, turns, descent, depth, twins }
     }
 
-    /// Fills the slots that the walk leaves out.
+    /// Fills the slots that the walk leaves out, and clears any whose scales have multiplied past `f32`.
     #[inline(always)]
-    pub(super) fn finish(&self, palette: &mut [JointMatrix]) {
+    pub(super) fn finish(&self, pose: &Pose, palette: &mut [JointMatrix]) {
         self.twins.iter().for_each(|&[first, twin]| palette[usize::from(twin)] = palette[usize::from(first)]);
+        if (pose.scales.changed() > 0 || self.is_vast) && !JointMatrix::are_finite(palette) {
+            palette.iter_mut().for_each(|matrix| *matrix = matrix.finite_or_zero());
+        }
     }
 }
 

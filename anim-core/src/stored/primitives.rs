@@ -38,7 +38,7 @@ macro_rules! plain {
 plain! {
     u8: 1, u16: 2, u32: 4, u64: 8, i64: 8, f32: 4, f64: 8,
     Vec2: 8, Vec3: 12, Vec4: 16, Quat: 16, JointMatrix: 48, Influence: 8, MorphDelta: 40,
-    [u32; 3]: 12, [f32; 6]: 24, [f32; 16]: 64, [u8; 16]: 16,
+    [u32; 3]: 12, [f32; 6]: 24,
 }
 
 impl Stored for usize {

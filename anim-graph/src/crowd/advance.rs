@@ -21,7 +21,7 @@ impl Crowd {
             let levels = self.levels.as_deref().zip(Some(&*forms));
             self.workers.run(Advance { members, step, skins_key: *skins_key, levels, looks });
         }
-        self.events.clear();
+        self.forget_events();
         // Every character has just been looked at, which spares `regroup` a pass of its own on one thread.
         self.is_edited = false;
         for worker in self.workers.iter_mut() {
@@ -35,6 +35,18 @@ impl Crowd {
             self.events.extend(self.gathered.drain(..).map(|(_, event)| event));
         }
         Ok(&self.events)
+    }
+
+    /// The room that a hitch took is given back once steps are short again.
+    #[inline]
+    fn forget_events(&mut self) {
+        // A crowd in step has all its events in one frame of many.
+        let kept = 1024 + 4 * self.entries.len();
+        if self.events.capacity() > 4 * kept && self.events.len() <= kept {
+            (self.events, self.gathered) = Default::default();
+            self.workers.iter_mut().for_each(|worker| (worker.events, worker.timekeeper) = Default::default());
+        }
+        self.events.clear();
     }
 
     /// The events of the last [`advance`](Self::advance).

@@ -11,6 +11,7 @@ mod prefetch;
 mod results;
 mod sharing;
 mod sink;
+mod source;
 mod workers;
 
 use std::hash::{Hash, Hasher};

@@ -1,8 +1,8 @@
 //! Hands characters' plans to an evaluator that runs elsewhere.
 
-use super::prefetch::{prefetch, prefetch_seat};
+use super::source::Route;
 use super::workers::{Job, Worker};
-use super::{BatchId, Change, Character, Crowd};
+use super::{BatchId, Change, Crowd};
 use crate::Plan;
 
 /// Takes the plans of a run of characters, on one thread.
@@ -23,19 +23,19 @@ impl Crowd {
     #[doc(hidden)]
     pub fn record_into<S: PlanSink>(&mut self, batch: BatchId, changes: &[Change], new_sink: impl Fn() -> S + Sync) {
         assert!(!self.is_edited, "call `Crowd::regroup` after changing characters, and before `record_into`");
-        self.workers.run(RecordInto { members: &self.batches[batch].members, changes, new_sink: &new_sink });
+        let route = Route { members: &self.batches[batch].members, changes };
+        self.workers.run(RecordInto { route, new_sink: &new_sink });
     }
 }
 
 struct RecordInto<'a, F> {
-    members: &'a [Option<Character>],
-    changes: &'a [Change],
+    route: Route<'a>,
     new_sink: &'a F,
 }
 
 impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
     fn len(&self) -> usize {
-        self.changes.len()
+        self.route.changes.len()
     }
 
     fn nanoseconds_each(&self) -> usize {
@@ -43,21 +43,21 @@ impl<S: PlanSink, F: Fn() -> S + Sync> Job for RecordInto<'_, F> {
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
-        let (front, back) = self.changes.split_at(characters);
-        (Self { changes: front, ..self }, Self { changes: back, ..self })
+        let (front, back) = self.route.changes.split_at(characters);
+        let part = |changes| Self { route: Route { changes, ..self.route }, ..self };
+        (part(front), part(back))
     }
 
-    fn run(self, _: &mut Worker) {
-        let Self { members, changes, new_sink } = self;
-        let (mut sink, mut plan) = (new_sink(), Plan::default());
-        for (position, &change) in changes.iter().enumerate() {
-            let index_after = |places: usize| changes.get(position + places).map(|later| later.index as usize);
-            index_after(32).inspect(|&index| prefetch_seat(members, index));
-            index_after(12).inspect(|&index| prefetch(members, index));
-            let graph = members[change.index as usize].as_deref();
-            plan.record_skins(graph.expect("a change is at an index that has a character"));
-            sink.write(change, &plan);
-        }
+    fn run(self, worker: &mut Worker) {
+        let (route, mut sink) = (self.route, (self.new_sink)());
+        route.set_out();
+        worker.evaluator.lend_plan(|plan| {
+            for (stop, (graph, &change)) in route.graphs(route.changes).zip(route.changes).enumerate() {
+                route.look_ahead(stop);
+                plan.record_skins(graph);
+                sink.write(change, plan);
+            }
+        });
         sink.finish();
     }
 }

@@ -1,16 +1,18 @@
 //! Brings a batch's own palettes and curves up to date.
 
-use std::ops::Range;
-
 use anim_core::JointMatrix;
+use anim_core::internal::Ahead;
 
 use super::forms::{Forms, Look};
-use super::prefetch::{prefetch, prefetch_seat};
-use super::sink::{Outlet, Source, evaluation_nanoseconds};
+use super::prefetch::prefetch_seat;
+use super::source::{Fade, Route, Source, evaluation_nanoseconds};
 use super::workers::{Job, Worker, Workers};
 use super::{Batch, Change, Character, CharacterId, Crowd, Place};
-use crate::evaluator::BUNDLE;
+use crate::evaluator::{BUNDLE, Outfit};
 use crate::{Evaluator, GraphError};
+
+/// Characters that need work are listed this many at a time, so that they are still in the cache when their turn comes.
+const LISTED_AT_ONCE: usize = 2048;
 
 impl Crowd {
     /// Brings the crowd's own palettes and curves up to date. Characters that are hidden or unchanged cost no pose work.
@@ -51,8 +53,9 @@ impl Batch {
         let Self { members, looks, forms, palettes, curves, .. } = self;
         // Fetching a palette early pays only if the crowd has left the caches, and a bundle of them fits there.
         let bytes = palette_len * size_of::<JointMatrix>();
-        let prefetch_bytes = if bytes * crowd_len > 4 << 20 && bytes * BUNDLE < 1 << 19 { bytes } else { 0 };
-        workers.run(Evaluate { members, looks, forms, palette_len, curve_len, prefetch_bytes, palettes, curves });
+        let fetches_early = bytes * crowd_len > 4 << 20 && bytes * BUNDLE < 1 << 19;
+        let results = Results { palette_len, curve_len, fetches_early, palettes, curves };
+        workers.run(Evaluate { members, looks, forms, results });
     }
 }
 
@@ -61,9 +64,14 @@ struct Evaluate<'a> {
     /// Empty if the crowd has no levels of detail.
     looks: &'a [Look],
     forms: &'a Forms,
+    results: Results<'a>,
+}
+
+/// By the characters' indices.
+struct Results<'a> {
     palette_len: usize,
     curve_len: usize,
-    prefetch_bytes: usize,
+    fetches_early: bool,
     palettes: &'a mut [JointMatrix],
     curves: &'a mut [f32],
 }
@@ -75,98 +83,91 @@ impl Job for Evaluate<'_> {
 
     #[inline]
     fn nanoseconds_each(&self) -> usize {
-        evaluation_nanoseconds(self.palette_len)
+        evaluation_nanoseconds(self.results.palette_len)
     }
 
     fn split_at(self, characters: usize) -> (Self, Self) {
-        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
-        let (members, palettes) = (members.split_at_mut(characters), palettes.split_at_mut(characters * palette_len));
-        let curves = curves.split_at_mut(characters * curve_len);
+        let (members, results) = (self.members.split_at_mut(characters), self.results.split_at(characters));
         let looks = self.looks.split_at_checked(characters).unwrap_or_default();
         (
-            Self { members: members.0, looks: looks.0, palettes: palettes.0, curves: curves.0, ..self },
-            Self { members: members.1, looks: looks.1, palettes: palettes.1, curves: curves.1, ..self },
+            Self { members: members.0, looks: looks.0, results: results.0, ..self },
+            Self { members: members.1, looks: looks.1, results: results.1, ..self },
         )
     }
 
     #[inline(always)]
-    fn run(self, worker: &mut Worker) {
-        if self.forms.are_set() {
-            return self.run_by_level(worker);
+    fn run(mut self, worker: &mut Worker) {
+        if self.forms.are_set() || 2 * self.members.len() > worker.evaluator.kernels().width() {
+            return self.run_in_bundles(worker);
         }
-        let evaluator = &mut worker.evaluator;
-        if 2 * self.members.len() > evaluator.kernels().width() {
-            return self.run_in_bundles(evaluator);
-        }
-        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
-        for (index, character) in members.iter_mut().enumerate() {
+        for (index, character) in self.members.iter_mut().enumerate() {
             if let Some(character) = character.as_mut().and_then(|it| it.claim().then_some(it)) {
-                let curves = &mut curves[index * curve_len..];
-                evaluator.write_palettes(character, &mut palettes[index * palette_len..], curves);
+                let (palettes, curves) = self.results.of(index);
+                worker.evaluator.write_palettes(character, palettes, curves);
             }
         }
     }
 }
 
 impl Evaluate<'_> {
-    /// Few characters are due, and they lie far apart, so they are listed first and their memory is fetched early.
-    fn run_by_level(self, worker: &mut Worker) {
-        let Self { members, looks, forms, palette_len, curve_len, palettes, curves, .. } = self;
-        let mut changes = std::mem::take(&mut worker.changes);
-        changes.clear();
-        changes.reserve(members.len());
-        for index in 0..members.len() {
-            prefetch_seat(members, index + 32);
-            if members[index].as_mut().is_some_and(Character::claim) {
-                changes.push(Change { index: index as u32, has_past: false });
-            }
-        }
-        let outlet = &mut InPlace { changes: &changes, palette_len, palettes, curves };
-        Source { members, looks, forms, palette_len, curve_len }.evaluate(&changes, outlet, worker);
-        worker.changes = changes;
-    }
-
-    fn run_in_bundles(self, evaluator: &mut Evaluator) {
-        let Self { members, palette_len, curve_len, palettes, curves, .. } = self;
-        let mut next = 0;
+    fn run_in_bundles(self, worker: &mut Worker) {
+        let Self { members, looks, forms, mut results } = self;
+        let (mut changes, mut next) = (std::mem::take(&mut worker.changes), 0);
         while next < members.len() {
-            let (mut indices, mut starts, mut count) = ([0; BUNDLE], [0; BUNDLE], 0);
-            while let Some(member) = members.get_mut(next).filter(|_| count < evaluator.kernels().width()) {
-                if member.as_mut().is_some_and(Character::claim) {
-                    (indices[count], starts[count], count) = (next, next * palette_len, count + 1);
+            changes.clear();
+            changes.reserve(LISTED_AT_ONCE.min(members.len()));
+            while next < members.len() && changes.len() < LISTED_AT_ONCE {
+                prefetch_seat(members, next + 32);
+                if members[next].as_mut().is_some_and(Character::claim) {
+                    changes.push(Change { index: next as u32, has_past: false });
                 }
                 next += 1;
             }
-            let graphs = indices[..count].iter().filter_map(|&index| members[index].as_deref());
-            evaluator.write_bundle(graphs, None, palettes, &mut starts[..count], |place, out| {
-                prefetch(members, next + place);
-                anim_core::internal::prefetch(out.as_ptr().addr(), self.prefetch_bytes);
+            let source = Source { members, looks, forms };
+            source.by_form(&changes, worker, |route, _, outfit, worker| {
+                results.fill(route, outfit, &mut worker.evaluator)
             });
-            if curve_len > 0 {
-                for (place, index) in indices[..count].iter().enumerate() {
-                    evaluator.write_bundle_curves(place, count, &mut curves[index * curve_len..][..curve_len]);
-                }
+            for Fade { position, graph, outfits, share } in source.fades(&changes) {
+                let (palettes, curves) = results.of(changes[position].index as usize);
+                worker.evaluator.write_between(graph, outfits, share, palettes, curves);
             }
         }
+        worker.changes = changes;
     }
 }
 
-/// A batch's own results as a sink, in which a character's place is its index.
-struct InPlace<'a> {
-    changes: &'a [Change],
-    palette_len: usize,
-    palettes: &'a mut [JointMatrix],
-    curves: &'a mut [f32],
-}
-
-impl Outlet for InPlace<'_> {
-    fn write(&mut self, _: usize, Change { index, .. }: Change, palettes: &[JointMatrix], curves: &[f32]) {
-        self.palettes[index as usize * palettes.len()..][..palettes.len()].copy_from_slice(palettes);
-        self.curves[index as usize * curves.len()..][..curves.len()].copy_from_slice(curves);
+impl Results<'_> {
+    fn split_at(self, characters: usize) -> (Self, Self) {
+        let palettes = self.palettes.split_at_mut(characters * self.palette_len);
+        let curves = self.curves.split_at_mut(characters * self.curve_len);
+        (
+            Self { palettes: palettes.0, curves: curves.0, ..self },
+            Self { palettes: palettes.1, curves: curves.1, ..self },
+        )
     }
 
-    fn addresses(&mut self, position: usize) -> Range<usize> {
-        let place = &self.palettes[self.changes[position].index as usize * self.palette_len..][..self.palette_len];
-        place.as_ptr_range().start.addr()..place.as_ptr_range().end.addr()
+    #[inline(always)]
+    fn of(&mut self, index: usize) -> (&mut [JointMatrix], &mut [f32]) {
+        let Self { palette_len, curve_len, .. } = *self;
+        (&mut self.palettes[index * palette_len..][..palette_len], &mut self.curves[index * curve_len..][..curve_len])
+    }
+
+    /// Each bundle's memory is fetched while the palettes of the one before are made.
+    fn fill(&mut self, route: Route<'_>, outfit: Option<&Outfit>, evaluator: &mut Evaluator) {
+        let (width, bytes) = (evaluator.kernels().width(), self.palette_len * size_of::<JointMatrix>());
+        let address = self.palettes.as_ptr().addr();
+        route.set_out();
+        for (first, bundle) in (0..).step_by(width).zip(route.changes.chunks(width)) {
+            let mut starts = [0; BUNDLE];
+            starts.iter_mut().zip(bundle).for_each(|(start, change)| *start = change.index as usize * self.palette_len);
+            let next = route.changes[first + bundle.len()..].iter().take(if self.fetches_early { width } else { 0 });
+            let ahead = Ahead::new(next.map(|change| address + change.index as usize * bytes).map(|it| it..it + bytes));
+            let out = (&mut *self.palettes, &mut starts[..bundle.len()]);
+            evaluator
+                .write_bundle(route.graphs(bundle), outfit, out, ahead, |place, _| route.look_ahead(first + place));
+            for (place, change) in bundle.iter().enumerate().take(if self.curve_len > 0 { width } else { 0 }) {
+                evaluator.write_bundle_curves(place, bundle.len(), self.of(change.index as usize).1);
+            }
+        }
     }
 }

@@ -37,7 +37,7 @@ impl Threads {
 }
 
 /// One thread's scratch space, on cache lines of its own.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
     pub(super) evaluator: Evaluator,
@@ -47,6 +47,8 @@ pub(super) struct Worker {
     pub(super) curves: Vec<f32>,
     /// Those of a job's characters that need work.
     pub(super) changes: Vec<Change>,
+    /// Those that have one form, and their positions.
+    pub(super) chosen: Vec<Change>,
     pub(super) positions: Vec<u32>,
     /// It advanced a character that no longer has its batch's skins.
     pub(super) has_met_stray: bool,
@@ -120,17 +122,7 @@ impl Workers {
     fn hire(&mut self, count: usize) {
         while self.workers.len() < count {
             let evaluator = Evaluator::with_kernels(self.kernels);
-            let (timekeeper, palettes, curves, changes, positions, events) = Default::default();
-            self.workers.push(Mutex::new(Worker {
-                has_met_stray: false,
-                evaluator,
-                timekeeper,
-                palettes,
-                curves,
-                changes,
-                positions,
-                events,
-            }));
+            self.workers.push(Mutex::new(Worker { evaluator, ..Worker::default() }));
         }
     }
 

@@ -1,14 +1,15 @@
-use anim_core::internal::{ModelSpaceBlend, RootPin, Shares, sample_leading};
-use anim_core::{Kernels, MatrixCache, Pose, PoseEditor, Skeleton, Skin};
+use anim_core::internal::{ModelSpaceBlend, RootPin, Shares, TEAM, sample_one, sample_team};
+use anim_core::{Clip, Kernels, MatrixCache, Pose, PoseEditor, Skeleton, Skin, Ticks};
 
+use super::BUNDLE;
 use crate::{Op, Plan, SlotIndex};
 
 /// The part of an evaluator that runs plans.
 #[derive(Debug, Default)]
 pub(super) struct Machine {
     pub(super) kernels: Kernels,
-    pub(super) poses: Vec<Pose>,
-
+    /// The first slot of each plan of a bundle, and then the other slots of each plan of a team.
+    poses: Vec<Pose>,
     rare: RareScratch,
 }
 
@@ -20,108 +21,172 @@ struct RareScratch {
     shares: Shares,
 }
 
-/// What the receiver of a pose may do with it.
-pub(super) enum Lease {
-    /// The plan is finished with it, so it can be swapped for any other.
-    Keep,
-    Borrow,
-}
-
 impl Machine {
     #[inline]
     pub(super) fn pose(&self, slot: SlotIndex) -> &Pose {
-        &self.poses[slot.index()]
+        &self.poses[position(slot, 0)]
     }
 
     pub(super) fn edit<'a>(&'a mut self, slot: SlotIndex, skeleton: &'a Skeleton) -> PoseEditor<'a> {
-        PoseEditor::new(skeleton, &mut self.poses[slot.index()], &mut self.rare.matrices)
+        PoseEditor::new(skeleton, &mut self.poses[position(slot, 0)], &mut self.rare.matrices)
     }
 
     pub(super) fn edit_other<'a>(&'a mut self, pose: &'a mut Pose, skeleton: &'a Skeleton) -> PoseEditor<'a> {
         PoseEditor::new(skeleton, pose, &mut self.rare.matrices)
     }
 
+    /// What the first `count` plans of a bundle left in their first slots.
+    #[inline]
+    pub(super) fn first_slots(&self, count: usize) -> &[Pose] {
+        &self.poses[..count]
+    }
+
     /// Runs `plan`, and hands `output` the pose for each of its skins.
     #[inline(always)]
-    pub(super) fn run(&mut self, plan: &Plan<'_>, output: impl FnMut(&Skin, &mut Pose, Lease)) {
+    pub(super) fn run(&mut self, plan: &Plan<'_>, mut output: impl FnMut(&Skin, &Pose)) {
         self.make_room(plan);
-        self.run_ops(plan.ops(), usize::MAX, output);
+        plan.ops().iter().for_each(|op| self.run_op(op, 0, usize::MAX, &mut output));
     }
 
     #[inline(always)]
     pub(super) fn make_room(&mut self, plan: &Plan<'_>) {
-        if self.poses.len() < plan.slot_count() {
-            self.poses.resize_with(plan.slot_count(), Pose::default);
+        let len = BUNDLE - TEAM + plan.slot_count() * TEAM;
+        if self.poses.len() < len {
+            self.poses.resize_with(len, Pose::default);
         }
     }
 
-    /// Runs one graph's operations, for outputs that need only the first `joints` joints.
+    /// Runs the plans from place `first` of a bundle side by side, so that where all sample one clip, they do it
+    /// together. Says whether they always did. Their outputs need only the first `joints` joints.
     #[inline(always)]
-    pub(super) fn run_ops(&mut self, ops: &[Op<'_>], joints: usize, mut output: impl FnMut(&Skin, &mut Pose, Lease)) {
+    pub(super) fn run_team(
+        &mut self,
+        plans: [&[Op<'_>]; TEAM],
+        first: usize,
+        joints: usize,
+        mut output: impl FnMut(usize, &Pose),
+    ) -> bool {
         let may_read_any = |op: &Op<'_>| matches!(op, Op::Modify { .. } | Op::Attach { .. });
-        let joints = if joints < usize::MAX && ops.iter().any(may_read_any) { usize::MAX } else { joints };
-        let (kernels, poses) = (self.kernels, &mut self.poses);
-        let mut ops = ops.iter();
-        while let Some(op) = ops.next() {
-            match *op {
-                Op::Sample { into, clip, time } => {
-                    sample_leading(kernels, clip, time, joints, &mut poses[into.index()])
+        let needs_all = joints == usize::MAX || plans.into_iter().flatten().any(may_read_any);
+        let (joints, mut is_together) = (if needs_all { usize::MAX } else { joints }, true);
+        for step in 0..plans.iter().map(|ops| ops.len()).max().unwrap_or(0) {
+            if let Some(&Op::Sample { into, clip, .. }) = plans[0].get(step) {
+                if let Some(times) = times_of(plans, step, into, clip) {
+                    let poses = self.poses[position(into, first)..].first_chunk_mut().expect("there is room");
+                    sample_team(self.kernels, clip, times, joints, poses);
+                    continue;
                 }
-                Op::Clear { into, skeleton, kind } => poses[into.index()].clone_from(kind.base(skeleton)),
-                Op::Load { into, pose, channels } => poses[into.index()].copy_channels(pose, channels),
-                Op::Copy { into, from } => {
-                    let [into, from] = pair(poses, into, from);
-                    into.clone_from(from);
+                is_together = false;
+            }
+            for (place, ops) in (first..).zip(plans) {
+                if let Some(op) = ops.get(step) {
+                    self.run_op(op, place, joints, |_, pose| output(place, pose));
                 }
-                Op::Blend { into, from, weight, mask } => {
-                    let [into, from] = pair(poses, into, from);
-                    kernels.blend(into, from, weight, mask);
-                }
-                Op::Add { into, from, weight, mask, .. } => {
-                    let [into, from] = pair(poses, into, from);
-                    kernels.add(into, from, weight, mask);
-                }
-                Op::Skin { from, skin } => {
-                    output(skin, &mut poses[from.index()], if ops.len() == 0 { Lease::Keep } else { Lease::Borrow });
-                }
-                _ => self.rare.run(op, kernels, poses),
             }
         }
+        is_together
+    }
+
+    /// Moves the pose in `slot` of the plan at `place` to its first slot, where the next team leaves it alone.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, slot: SlotIndex, place: usize) {
+        if slot.index() > 0 {
+            self.poses.swap(position(slot, place), place);
+        }
+    }
+
+    #[inline(always)]
+    fn run_op(&mut self, op: &Op<'_>, place: usize, joints: usize, output: impl FnOnce(&Skin, &Pose)) {
+        let (kernels, mut slots) = (self.kernels, Slots { poses: &mut self.poses, place });
+        match *op {
+            Op::Sample { into, clip, time } => sample_one(kernels, clip, time, joints, slots.one(into)),
+            Op::Blend { into, from, weight, mask } => {
+                let [into, from] = slots.pair(into, from);
+                kernels.blend(into, from, weight, mask);
+            }
+            Op::Add { into, from, weight, mask, .. } => {
+                let [into, from] = slots.pair(into, from);
+                kernels.add(into, from, weight, mask);
+            }
+            Op::Skin { from, skin } => output(skin, slots.one(from)),
+            _ => self.rare.run(op, kernels, slots),
+        }
+    }
+}
+
+/// Where a slot of the plan at `place` in a bundle is. Teams share all but the first, to stay in the cache.
+#[inline(always)]
+fn position(slot: SlotIndex, place: usize) -> usize {
+    if slot.index() == 0 { place } else { BUNDLE - TEAM + slot.index() * TEAM + place % TEAM }
+}
+
+/// When each of `plans` samples at `step`, if all sample `clip` into `slot` there.
+#[inline(always)]
+fn times_of(plans: [&[Op<'_>]; TEAM], step: usize, slot: SlotIndex, clip: &Clip) -> Option<[Ticks; TEAM]> {
+    let mut times = [Ticks::ZERO; TEAM];
+    for (ops, when) in plans.iter().zip(&mut times) {
+        match *ops.get(step)? {
+            Op::Sample { into, clip: own, time } if into == slot && std::ptr::eq(own, clip) => *when = time,
+            _ => return None,
+        }
+    }
+    Some(times)
+}
+
+/// The poses of one plan of a bundle.
+struct Slots<'a> {
+    poses: &'a mut [Pose],
+    place: usize,
+}
+
+impl Slots<'_> {
+    #[inline(always)]
+    fn one(&mut self, slot: SlotIndex) -> &mut Pose {
+        &mut self.poses[position(slot, self.place)]
+    }
+
+    #[inline(always)]
+    fn pair(&mut self, into: SlotIndex, from: SlotIndex) -> [&mut Pose; 2] {
+        let positions = [position(into, self.place), position(from, self.place)];
+        self.poses.get_disjoint_mut(positions).expect("a plan never combines a slot with itself")
     }
 }
 
 impl RareScratch {
     #[inline(never)]
-    fn run(&mut self, op: &Op<'_>, kernels: Kernels, poses: &mut [Pose]) {
+    fn run(&mut self, op: &Op<'_>, kernels: Kernels, mut slots: Slots<'_>) {
         match *op {
+            Op::Clear { into, skeleton, kind } => slots.one(into).clone_from(kind.base(skeleton)),
+            Op::Load { into, pose, channels } => slots.one(into).copy_channels(pose, channels),
+            Op::Copy { into, from } => {
+                let [into, from] = slots.pair(into, from);
+                into.clone_from(from);
+            }
             Op::BlendInModelSpace { into, from, weight, mask, skeleton } => {
-                let [into, from] = pair(poses, into, from);
+                let [into, from] = slots.pair(into, from);
                 self.model_space.apply(kernels, skeleton, (into, from), (weight, mask));
             }
             Op::Average { into, from, layer } => {
-                let [into, from] = pair(poses, into, from);
+                let [into, from] = slots.pair(into, from);
                 let shares = self.shares.of(into, layer.peers(), layer.index());
                 kernels.blend(into, from, 1.0, Some(shares));
             }
             Op::Attach { into, from, skeletons: [skeleton, other], joint, source } => {
-                let [into, from] = pair(poses, into, from);
+                let [into, from] = slots.pair(into, from);
                 let target = PoseEditor::new(other, from, &mut self.matrices).model(source);
                 PoseEditor::new(skeleton, into, &mut self.matrices).set_model(joint, &target);
             }
             Op::Pin { into, clip, time } => {
                 if let Some(pin) = RootPin::of(clip) {
-                    pin.apply(time, &mut poses[into.index()]);
+                    pin.apply(time, slots.one(into));
                 }
             }
             Op::Modify { into, skeleton, modifier } => {
-                modifier.modify(&mut PoseEditor::new(skeleton, &mut poses[into.index()], &mut self.matrices));
+                modifier.modify(&mut PoseEditor::new(skeleton, slots.one(into), &mut self.matrices));
             }
-            _ => unreachable!("the machine runs the others itself"),
+            Op::Sample { .. } | Op::Blend { .. } | Op::Add { .. } | Op::Skin { .. } => {
+                unreachable!("the machine runs these itself")
+            }
         }
     }
-}
-
-#[inline]
-fn pair(poses: &mut [Pose], into: SlotIndex, from: SlotIndex) -> [&mut Pose; 2] {
-    poses.get_disjoint_mut([into.index(), from.index()]).expect("a plan never combines a slot with itself")
 }

@@ -32,7 +32,9 @@ pub struct Evaluator {
 struct Work {
     machine: Machine,
     scratch: PaletteScratch,
-    posed: Vec<Pose>,
+    /// A bundle's poses for each skin but the last, and how many of them there are.
+    early: Vec<Pose>,
+    early_len: usize,
 }
 
 impl Evaluator {
@@ -85,7 +87,7 @@ impl Evaluator {
         self.with_plan(|plan, Work { machine, scratch, .. }| {
             let kernels = machine.kernels;
             plan.record_skins(graph);
-            machine.run(plan, |skin, pose, _| {
+            machine.run(plan, |skin, pose| {
                 kernels.palette(skin, pose, scratch, out.split_off_mut(..skin.joints().len()).unwrap_or_default());
                 take_curves(pose, &mut curves);
             });
@@ -104,7 +106,7 @@ impl Evaluator {
     pub(crate) fn evaluate_node(&mut self, graph: &Graph, key: NodeKey) -> SlotIndex {
         self.with_plan(|plan, work| {
             let slot = plan.record_node(graph, key);
-            work.machine.run(plan, |_, _, _| {});
+            work.machine.run(plan, |_, _| {});
             slot
         })
     }

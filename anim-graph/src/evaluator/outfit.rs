@@ -43,7 +43,7 @@ impl Evaluator {
         self.with_plan(|plan, Work { machine, scratch, .. }| {
             let kernels = machine.kernels;
             plan.record_skins(graph);
-            machine.run(plan, |_, pose, _| {
+            machine.run(plan, |_, pose| {
                 let Some((from, to)) = skins.next() else { return };
                 let out = out.split_off_mut(..from.joints().len()).unwrap_or_default();
                 goal.resize(out.len(), JointMatrix::IDENTITY);

@@ -46,7 +46,7 @@ impl Asset for Clip {
         let mut texels = vec![[0; 4]; 1 + channels.len()];
         let (mut packed, mut row_words) = (Vec::new(), 0);
         for (channel, numbers) in (1..).zip(&channels) {
-            let bits = numbers.iter().fold(0, |bits, number| number.bits.max(bits));
+            let bits = numbers.iter().fold(0, |bits, number| u32::from(number.bits).max(bits));
             let link = if bits > 0 { (texels.len() as u32) << 1 } else { 0 };
             texels[channel] = texel(numbers.map(|number| number.origin), link);
             if let Some(last) = numbers.iter().rposition(|number| number.bits > 0) {
