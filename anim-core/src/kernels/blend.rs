@@ -73,13 +73,20 @@ impl Mix for Plus {
 
     #[inline(always)]
     fn offset<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
-        base + layer * weight
+        saturated::<S>(base + layer * weight)
     }
 
     #[inline(always)]
     fn scale<S: Simd>(base: Floats<S>, layer: Floats<S>, weight: Floats<S>) -> Floats<S> {
-        base * ((layer - 1.0) * weight + 1.0)
+        saturated::<S>(base * ((layer - 1.0) * weight + 1.0))
     }
+}
+
+/// Layers can be added without end, so each sum is held to where the next cannot overflow.
+#[inline(always)]
+fn saturated<S: Simd>(values: Floats<S>) -> Floats<S> {
+    const LIMIT: f32 = 1e18;
+    values.max(-LIMIT).min(LIMIT)
 }
 
 #[simd]

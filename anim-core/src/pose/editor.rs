@@ -94,7 +94,7 @@ impl<'a> PoseEditor<'a> {
             matrix = matrix * self.pose.local(joint).to_matrix();
             (matrices[joint.index()], is_known[joint.index()]) = (matrix, true);
         }
-        matrix
+        matrix.finite_or_zero()
     }
 
     /// Where a joint is in model space.

@@ -225,7 +225,7 @@ impl Skeleton {
         matrices.clear();
         for joint in self.joints() {
             let parent = self.parent(joint).map_or(JointMatrix::IDENTITY, |parent| matrices[parent.index()]);
-            matrices.push(parent * pose.local(joint).to_matrix());
+            matrices.push((parent * pose.local(joint).to_matrix()).finite_or_zero());
         }
     }
 }

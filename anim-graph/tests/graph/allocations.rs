@@ -163,3 +163,14 @@ fn the_memory_of_a_hitchs_events_is_given_back() -> Outcome {
     assert!(hitch.bytes_max > 100_000 && hitch.bytes_current < 2000, "{hitch:?}");
     Ok(())
 }
+
+#[test]
+fn a_crowd_gives_back_the_memory_of_a_hitchs_events() -> Outcome {
+    let markers = (0..100).map(|hundredth| Marker::instant("tick", f64::from(hundredth) / 100.0).unwrap());
+    let (graph, mut crowd) = (playing(&ramp(&[]).with_markers(markers)?, Playback::Loop).0, Crowd::new());
+    (0..4).for_each(|_| _ = crowd.spawn(graph.clone()));
+    crowd.advance(0.1)?;
+    let hitch = measure(|| [60.0, 0.1, 0.1].into_iter().for_each(|step| _ = crowd.advance(step)));
+    assert!(hitch.bytes_max > 1_000_000 && hitch.bytes_current < 10_000, "{hitch:?}");
+    Ok(())
+}

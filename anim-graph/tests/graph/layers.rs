@@ -77,3 +77,38 @@ fn hidden_and_weightless_layers_run_but_are_not_evaluated() -> Outcome {
     assert_eq!((plan.ops().len(), x(&graph, layers), graph[layers].layer_count()), (1, 2.0, 2));
     Ok(())
 }
+
+#[test]
+fn joints_whose_scales_multiply_past_f32_vanish_alone_and_in_a_crowd() -> Outcome {
+    let skeleton = chain([("", Transform::IDENTITY); 8]);
+    let swell = skeleton.joints().map(|joint| Channel::Scale(joint, track(&[(0.0, glam::Vec3::splat(1_048_576.0))])));
+    let mut graph = Graph::new();
+    let clips = [still(&skeleton, 0.0), bake(&skeleton, PoseKind::Additive, swell)];
+    let [base, delta] = clips.map(|clip| looping(&mut graph, &clip));
+    let layers = graph.add(LayerController::new(base, [Layer::additive(delta)]))?;
+    graph.add(SkinController::new(layers, &Skin::at_rest(&skeleton)?))?;
+    // The seventh would be 2^140.
+    let expected = [20, 40, 60, 80, 100, 120].map(|power| 2.0_f32.powi(power)).into_iter().chain([0.0; 2]);
+    let diagonal = |it| JointMatrix([[it, 0.0, 0.0, 0.0], [0.0, it, 0.0, 0.0], [0.0, 0.0, it, 0.0]]);
+    let expected: Vec<_> = expected.map(diagonal).collect();
+
+    let (mut evaluator, mut crowd) = (Evaluator::new(), Crowd::new());
+    let ids = [(); 16].map(|()| crowd.spawn(graph.clone()));
+    assert_eq!(palettes(&graph), expected);
+    assert_eq!(crowd.palettes(ids[9])?, expected);
+    assert_eq!(skeleton.model_matrices(evaluator.pose(&graph, layers)?), expected);
+    for (joint, expected) in skeleton.joints().zip(expected) {
+        assert_eq!(evaluator.joint_model(&graph, layers, joint)?, expected);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_pose_that_is_added_to_itself_without_end_stays_finite() {
+    let (skeleton, mut pose) = (point(), point().identity().clone());
+    pose.set_local(root(&skeleton), Transform { scale: glam::Vec3::splat(2.0), ..at(1.0, -1.0, 0.0) });
+    pose.curves_mut()[0] = 1.0;
+    (0..200).for_each(|_| pose.multiply(&pose.clone(), 16.0, None));
+    let expected = Transform { scale: glam::Vec3::splat(1e18), ..at(1e18, -1e18, 0.0) };
+    assert_eq!((pose.local(root(&skeleton)), pose.curves()), (expected, &[1e18][..]));
+}

@@ -4,6 +4,7 @@
 @group(0) @binding(2) var<storage, read_write> records: array<vec4u>;
 
 const NO_CELL = 255u;
+const INFINITY = vec4u(0x7f800000u);
 
 // A matrix for each lane, and then those of earlier rounds that still have children to come.
 var<workgroup> cells: array<mat3x4f, CELLS>;
@@ -66,9 +67,12 @@ fn write_slots(model: mat3x4f, skin: u32, first: u32, palette: u32) {
         let at = skin + slot;
         let link = assets[at];
         let rows = composed(model, mat3x4f(asset_floats(at + 1u), asset_floats(at + 2u), asset_floats(at + 3u)));
-        records[palette + 3u * link.x] = bitcast<vec4u>(rows[0]);
-        records[palette + 3u * link.x + 1u] = bitcast<vec4u>(rows[1]);
-        records[palette + 3u * link.x + 2u] = bitcast<vec4u>(rows[2]);
+        let bits = array(bitcast<vec4u>(rows[0]), bitcast<vec4u>(rows[1]), bitcast<vec4u>(rows[2]));
+        // As on the CPU, a matrix that has overflowed is zero.
+        let is_finite = all(max(max(bits[0] & INFINITY, bits[1] & INFINITY), bits[2] & INFINITY) < INFINITY);
+        records[palette + 3u * link.x] = select(vec4u(), bits[0], is_finite);
+        records[palette + 3u * link.x + 1u] = select(vec4u(), bits[1], is_finite);
+        records[palette + 3u * link.x + 2u] = select(vec4u(), bits[2], is_finite);
         slot = link.y;
     }
 }

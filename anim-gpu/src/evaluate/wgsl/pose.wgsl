@@ -52,7 +52,8 @@ fn added(base: Local, layer: Local, weight: f32, parts: u32) -> Local {
         rotation = renormalized(product(rotation, part));
     }
     let scale = base.scale * ((layer.scale - 1.0) * weight + 1.0);
-    return Local(rotation, base.translation + layer.translation * weight, scale);
+    let limit = vec3f(1e18);
+    return Local(rotation, clamp(base.translation + layer.translation * weight, -limit, limit), clamp(scale, -limit, limit));
 }
 
 // As in a palette, a `mat3x4f` holds the three rows of an affine matrix.

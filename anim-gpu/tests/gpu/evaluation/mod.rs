@@ -247,3 +247,18 @@ fn every_clip_of_the_corpus_matches_the_cpu() {
     println!("{count} models, with a worst error of {worst:e} of their size");
     assert!(count > 20, "the corpus is missing");
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn joints_whose_scales_multiply_past_f32_vanish() {
+    let (readback, hero) = (within(Limits::default()), mannequin());
+    let swell = |joint| Channel::Scale(joint, Track::constant(Vec3::splat(1e11)).unwrap());
+    let raw = RawClip { channels: hero.skeleton().joints().map(swell).collect(), ..Default::default() };
+    let clip = Clip::bake(&raw, hero.tolerance()).unwrap();
+    let head = Skin::new(hero.skeleton(), [(hero.joint("head").unwrap(), JointMatrix::IDENTITY)]).unwrap();
+    let (mut crowd, mut palettes) = (crowd_of(&blending([&clip], &[head]), 1), Palettes::new(&readback.gpu));
+    assert_eq!(palettes.upload(&mut crowd).unwrap().fallbacks, 0);
+    let id = crowd.iter().next().unwrap().id();
+    assert_eq!(crowd.palettes(id).unwrap(), [JointMatrix([[0.0; 4]; 3])]);
+    readback.assert_matches(&palettes, &mut crowd, Tense::Present, "past f32");
+}

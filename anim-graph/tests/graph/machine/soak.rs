@@ -25,8 +25,6 @@ struct Tally {
     edits: usize,
     events: usize,
     matrices: usize,
-    /// Frames of a character whose scales multiply to more than an `f32` holds.
-    overflows: usize,
 }
 
 struct Soak {
@@ -83,25 +81,10 @@ impl Soak {
             if self.crowd[seat.id].visibility() == Visibility::Visible {
                 let palettes = self.crowd.palettes(seat.id).unwrap();
                 self.tally.matrices += palettes.len();
-                if !palettes.iter().all(JointMatrix::is_finite) {
-                    assert!(overflows(&self.crowd[seat.id]), "a palette is not finite, after {:?}", self.tally);
-                    self.tally.overflows += 1;
-                }
+                assert!(palettes.iter().all(JointMatrix::is_finite), "a palette is not finite, after {:?}", self.tally);
             }
         }
     }
-}
-
-/// Whether some pose is finite, but has scales that come to about the largest `f32` down a limb. Random edits can add
-/// a pose to itself, copy the sum, and go round again.
-fn overflows(graph: &Graph) -> bool {
-    graph.handles().any(|handle| {
-        let (skeleton, pose) = (graph.skeleton(handle).unwrap(), Evaluator::new().pose(graph, handle).unwrap().clone());
-        let size = |joint| f64::from(pose.local(joint).scale.abs().max_element());
-        let product = |joint| std::iter::successors(Some(joint), |&it| skeleton.parent(it)).map(size).product::<f64>();
-        skeleton.joints().all(|joint| pose.local(joint).is_finite())
-            && skeleton.joints().any(|joint| product(joint) > 1e36)
-    })
 }
 
 impl Seat {
