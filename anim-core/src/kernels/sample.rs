@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{load, load_all, splat, starts, starts_within, store, store_all, unrolled};
+use super::lanes::{load, splat, starts, starts_within, store, store_all, unrolled};
 use super::quat::{Slerp, unproject};
 use super::unpack::{Pair, Table};
 use crate::clip::rows::{Arcs, Group, Rows};
@@ -117,7 +117,9 @@ impl<const M: usize> Instants<'_, M> {
             for lane in starts::<S>() {
                 if lane > 0 && lane >= group.lanes() {
                     for out in &mut outs {
-                        store_all::<S, N>(load_all(simd, base, lane), &mut out[block], lane);
+                        for (base, out) in base.iter().zip(&mut out[block]) {
+                            store::<S>(load(simd, &base.0, lane), out, lane);
+                        }
                     }
                     continue;
                 }
@@ -167,12 +169,11 @@ fn fill_still<S: Simd, const N: usize, const P: usize>(
 ) {
     let block = usize::from(table.group.block);
     for lane in starts::<S>() {
-        let mut values = load_all(table.simd, &base[block], lane);
-        for (plane, value) in values.iter_mut().enumerate() {
-            *value = table.numbers_or(plane, lane, *value);
-        }
-        for out in &mut *outs {
-            store_all::<S, P>(values, &mut out[block], lane);
+        for (plane, base) in base[block].iter().enumerate() {
+            let values = table.numbers_or(plane, lane, load(table.simd, &base.0, lane));
+            for out in &mut *outs {
+                store::<S>(values, &mut out[block][plane], lane);
+            }
         }
     }
 }

@@ -32,18 +32,20 @@ pub(super) struct Table<'a, S: Simd, const N: usize, const P: usize> {
     pub(super) simd: S,
     pub(super) group: Group<N, P>,
     bytes: &'a [u8; TABLE_WINDOW],
+    is_known_full: bool,
 }
 
 impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
     #[inline(always)]
     pub(super) fn new(simd: S, rows: &'a Rows, group: &Group<N, P>) -> Self {
-        Self { simd, group: *group, bytes: rows.table(group) }
+        Self { simd, group: *group, bytes: rows.table(group), is_known_full: false }
     }
 
     /// The same, if it has every lane, in a way that lets the compiler know that.
     #[inline(always)]
     pub(super) fn as_full(mut self) -> Option<Self> {
-        (std::mem::replace(&mut self.group.lanes, LANES as u8) == LANES as u8).then_some(self)
+        (std::mem::replace(&mut self.group.lanes, LANES as u8) == LANES as u8)
+            .then_some(Self { is_known_full: true, ..self })
     }
 
     /// The lanes that the group has. In the others, a load finds whatever comes next.
@@ -56,7 +58,8 @@ impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
     #[inline(always)]
     pub(super) fn numbers_or(self, plane: usize, lane: usize, others: Floats<S>) -> Floats<S> {
         let bytes = &self.bytes[self.group.number_at(plane, lane)..][..S::u8s::LEN];
-        self.holds(lane).select(S::u8s::from_slice(self.simd, bytes).bitcast(), others)
+        let numbers = S::u8s::from_slice(self.simd, bytes).bitcast();
+        if self.is_known_full { numbers } else { self.holds(lane).select(numbers, others) }
     }
 
     /// Zero in the lanes that the group lacks, where stray bytes could make slow subnormals.
@@ -70,7 +73,7 @@ impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
         let (simd, starts) = (self.simd, self.group.start_at(coordinate, lane));
         let first = if coordinate == 0 { 0 } else { self.group.coordinates[coordinate] };
         let start =
-            |offset: usize| first.wrapping_add(if lane + offset == 0 { 0 } else { self.bytes[starts + offset] });
+            |offset: usize| if S::u8s::LEN == 64 { first } else { first.wrapping_add(self.bytes[starts + offset]) };
         let (origin, step) = (self.numbers(coordinate, lane), self.numbers(Group::<N, P>::STEPS, lane));
         let fields = self.group.field_at(coordinate, lane);
         let (shuffle, shifts) = (S::u8s::splat(simd, 0), S::u32s::splat(simd, 0));
@@ -94,7 +97,11 @@ impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
     /// Fills each lane with one of the table's bytes from `at` on.
     #[inline(always)]
     fn spread(self, at: usize, which: &[u8; 64]) -> S::u8s {
-        let bytes = S::u8s::block_splat(SimdBase::from_slice(self.simd, &self.bytes[at..at + 16]));
+        let bytes = if S::u8s::LEN == 32 {
+            S::u64s::splat(self.simd, bytemuck::pod_read_unaligned(&self.bytes[at..at + 8])).bitcast()
+        } else {
+            S::u8s::block_splat(SimdBase::from_slice(self.simd, &self.bytes[at..at + 16]))
+        };
         bytes.swizzle_dyn_within_blocks(S::u8s::from_slice(self.simd, &which[..S::u8s::LEN]))
     }
 }
