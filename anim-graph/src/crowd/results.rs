@@ -51,9 +51,10 @@ impl Batch {
     fn evaluate(&mut self, crowd_len: usize, workers: &mut Workers) {
         let (palette_len, curve_len) = (self.palette_len(), self.curve_len());
         let Self { members, looks, forms, palettes, curves, .. } = self;
-        // Fetching a palette early pays only if the crowd has left the caches, and a bundle of them fits there.
+        // Fetching early pays once the crowd has left a core's own caches. If a bundle alone crowds those, it pays only
+        // once the crowd has left the shared one too.
         let bytes = palette_len * size_of::<JointMatrix>();
-        let fetches_early = bytes * crowd_len > 4 << 20 && bytes * BUNDLE < 1 << 19;
+        let fetches_early = bytes * crowd_len > if bytes * BUNDLE < 1 << 19 { 4 << 20 } else { 16 << 20 };
         let results = Results { palette_len, curve_len, fetches_early, palettes, curves };
         workers.run(Evaluate { members, looks, forms, results });
     }
