@@ -167,7 +167,7 @@ impl Results<'_> {
             evaluator
                 .write_bundle(route.graphs(bundle), outfit, out, ahead, |place, _| route.look_ahead(first + place));
             for (place, change) in bundle.iter().enumerate().take(if self.curve_len > 0 { width } else { 0 }) {
-                evaluator.write_bundle_curves(place, bundle.len(), self.of(change.index as usize).1);
+                evaluator.write_bundle_curves(place, self.of(change.index as usize).1);
             }
         }
     }

@@ -141,7 +141,7 @@ impl<S: PaletteSink> EvaluateInto<'_, S> {
                 }
             });
             for (place, curves) in curves.chunks_mut(curve_len.max(1)).take(bundle.len()).enumerate() {
-                evaluator.write_bundle_curves(place, bundle.len(), &mut curves[..curve_len]);
+                evaluator.write_bundle_curves(place, &mut curves[..curve_len]);
             }
             waiting = first..first + bundle.len();
         }

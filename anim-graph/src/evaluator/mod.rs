@@ -9,6 +9,7 @@ use std::mem;
 
 use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
 pub(crate) use bundle::BUNDLE;
+use bundle::Posed;
 use machine::Machine;
 pub(crate) use outfit::Outfit;
 
@@ -32,9 +33,7 @@ pub struct Evaluator {
 struct Work {
     machine: Machine,
     scratch: PaletteScratch,
-    /// A bundle's poses for each skin but the last, and how many of them there are.
-    early: Vec<Pose>,
-    early_len: usize,
+    posed: Posed,
 }
 
 impl Evaluator {

@@ -278,3 +278,26 @@ fn a_change_of_skin_is_seen_after_any_number_of_steps() -> Outcome {
     assert_ne!(crowd.place(ids[1])?.batch, crowd.place(ids[0])?.batch);
     Ok(())
 }
+
+#[test]
+fn characters_with_no_skins_can_be_evaluated_into_a_sink() -> Outcome {
+    struct Counter<'a>(&'a std::sync::atomic::AtomicUsize);
+    impl PaletteSink for Counter<'_> {
+        fn split_at(self, _: usize, _: usize) -> (Self, Self) {
+            (Self(self.0), self)
+        }
+
+        fn write(&mut self, _: usize, _: Change, palettes: &[JointMatrix], curves: &[f32]) {
+            assert!(palettes.is_empty() && curves.is_empty());
+            self.0.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        }
+    }
+    let (mut crowd, written) = (Crowd::new(), 0.into());
+    (0..37).for_each(|_| _ = crowd.spawn(Graph::new()));
+    crowd.regroup();
+    let batch = crowd.batches().next().unwrap().0;
+    let changes: Vec<_> = (0..37).map(|index| Change { index, has_past: false }).collect();
+    crowd.evaluate_into(batch, &changes, Counter(&written));
+    assert_eq!(written.into_inner(), 37);
+    Ok(())
+}
