@@ -10,7 +10,13 @@ pub use crate::motion::{Twist, repeated};
 pub use crate::pose::ModelSpaceBlend;
 pub use crate::prefetch::{Ahead, prefetch};
 pub use crate::reach::Sweep;
+pub use crate::retarget::check_renamable;
 pub use crate::skeleton::depths;
 pub use crate::skin::simplified;
 pub use crate::stored::DecodeError;
 pub use crate::time::{FRAME_GRIDS, evenly_to};
+
+/// A float for a message. `Display` would spell out all 301 digits of 1e300.
+pub fn brief(number: impl std::fmt::Debug) -> String {
+    format!("{number:?}").trim_end_matches(".0").into()
+}

@@ -1,6 +1,8 @@
 //! From the bytes of a file to its content, by whichever reader recognises them.
 
-use anim_core::{Model, RawModel};
+use std::sync::Arc;
+
+use anim_core::{Model, RawModel, Skeleton};
 
 use crate::budget::Budget;
 use crate::error::{Result, invalid, unsupported};
@@ -13,6 +15,13 @@ pub(crate) enum Content {
 }
 
 impl Content {
+    pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
+        match self {
+            Self::Tracks(raw) => &raw.skeleton,
+            Self::Baked(model) => model.skeleton(),
+        }
+    }
+
     pub(crate) fn into_tracks(self) -> RawModel {
         match self {
             Self::Tracks(raw) => raw,

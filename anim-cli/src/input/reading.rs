@@ -63,7 +63,7 @@ impl Reading {
 
     /// Leaves a model's clips as its own file has them.
     pub(crate) fn alone(&self) -> Self {
-        Self { with: Vec::new(), close_seams: None, ..self.clone() }
+        Self { with: Vec::new(), rename: Vec::new(), close_seams: None, ..self.clone() }
     }
 
     fn loader(&self) -> Loader {

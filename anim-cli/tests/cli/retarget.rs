@@ -89,6 +89,7 @@ fn with_binds_the_clips_of_other_files() {
     assert_near(position(&workspace, renamed, "hand.L"), position(&workspace, "hero.anim --clip Walk", "hand.L"));
     workspace.json("crowd --with walk.bvh --workload play --clips walk --count 2 --frames 1 --gpu off");
     workspace.assert_refused("info hero.anim --with lift.gltf", "lift.gltf: none of its tracks");
+    workspace.assert_refused("info hero.anim --with walk.bvh --rename Elbo.L=forearm.L", "cannot rename `Elbo.L`");
 }
 
 #[test]

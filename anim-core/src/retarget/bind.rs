@@ -154,6 +154,11 @@ impl<'a> Binder<'a> {
     }
 }
 
+/// Whether a rename from `name` means anything in `motion`.
+pub fn check_renamable(motion: &crate::Skeleton, name: &str) -> Result<(), crate::NameError> {
+    find_joint(motion, name).map(drop).or_else(|error| motion.curve_names.get("curve", name).map(drop).ok_or(error))
+}
+
 /// The joint with this name or, failing that, the only one with it but for namespace, case and punctuation.
 fn find_joint(skeleton: &crate::Skeleton, name: &str) -> Result<crate::Joint, crate::NameError> {
     skeleton.joint(name).or_else(|error| {

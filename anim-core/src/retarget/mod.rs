@@ -18,7 +18,7 @@ mod rig;
 mod seam;
 mod stride;
 
-pub use bind::{Binder, BoundClip, UnboundTrack};
+pub use bind::{Binder, BoundClip, UnboundTrack, check_renamable};
 pub use error::{JointMapError, RetargetError};
 pub use map::JointMap;
 pub use retargeter::Retargeter;

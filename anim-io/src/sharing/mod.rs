@@ -8,8 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anim_core::internal::warnings_mut;
-use anim_core::{Binder, Coordinates, JointMap, Model, RawModel, Rig, Skeleton, UnboundTrack, find_name};
+use anim_core::internal::{check_renamable, warnings_mut};
+use anim_core::{
+    Binder, Coordinates, JointMap, Model, RawModel, RetargetError, Rig, Skeleton, UnboundTrack, find_name,
+};
 pub use library::ClipLibrary;
 use pending::Pending;
 
@@ -49,6 +51,8 @@ impl<'a> From<&'a Model> for Host<'a> {
 /// One file's clips, bound to a host.
 struct Guest {
     path: PathBuf,
+    /// The file's own.
+    skeleton: Arc<Skeleton>,
     clips: Vec<Pending>,
     warnings: Vec<String>,
 }
@@ -103,6 +107,7 @@ impl Sharing {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Pending>> {
         let guests = self.invite(loader, host, &self.files, own.iter().map(Pending::name))?;
+        self.check_renames(&guests)?;
         let mut clips = own.into_iter().map(|clip| self.close_seam(clip, host)).collect::<Result<Vec<_>>>()?;
         for guest in guests {
             clips.extend(guest.clips);
@@ -115,6 +120,21 @@ impl Sharing {
             }
         }
         Ok(clips)
+    }
+
+    /// One list serves all the files, so a rename need mean something in only one.
+    fn check_renames(&self, guests: &[Guest]) -> Result<()> {
+        for (from, _) in &self.renames {
+            let found = guests
+                .iter()
+                .map(|guest| check_renamable(&guest.skeleton, from))
+                .reduce(|a, b| a.or_else(|first| b.map_err(|_| first)));
+            if let Some(Err(error)) = found {
+                let error = LoadCause::Bind(RetargetError::Rename { from: from.clone(), error });
+                return Err(LoadError::from(error).in_file(&guests[0].path));
+            }
+        }
+        Ok(())
     }
 
     /// The clips of `files`, bound, with names that are not `taken`, and with their seams closed.
@@ -136,7 +156,9 @@ impl Sharing {
     }
 
     fn bind(&self, loader: &Loader, host: Host<'_>, path: &Path) -> Result<Guest> {
-        let (clips, warnings) = match loader.content(path)? {
+        let content = loader.content(path)?;
+        let skeleton = content.skeleton().clone();
+        let (clips, warnings) = match content {
             Content::Baked(motion)
                 if (motion.skeleton().id(), motion.coordinates()) == (host.skeleton.id(), host.coordinates)
                     && self.renames.is_empty() =>
@@ -149,7 +171,7 @@ impl Sharing {
             return Err(invalid("the file has no clips to bind"));
         }
         let warnings = warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
-        Ok(Guest { path: path.into(), clips, warnings })
+        Ok(Guest { path: path.into(), skeleton, clips, warnings })
     }
 
     fn bind_tracks(&self, motion: &RawModel, host: Host<'_>) -> Result<(Vec<Pending>, Vec<String>)> {

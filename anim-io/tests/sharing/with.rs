@@ -36,6 +36,17 @@ fn what_does_not_bind_is_reported_or_renamed_and_a_file_of_strangers_is_refused(
 }
 
 #[test]
+fn a_rename_must_name_something_in_one_of_the_files() {
+    let folder = Folder::new();
+    let (hero, wave) = (folder.arm("hero.bvh", NAMES, 1.0), folder.arm("wave.bvh", ["Arm", "Elbow"], 1.0));
+    for loader in [Loader::default().with(&hero).with(&wave), Loader::default().with(&wave).with(&hero)] {
+        assert!(loader.clone().rename("elbow", "Forearm").load(&hero).unwrap().warnings().is_empty());
+        let error = loader.rename("Elbw", "Forearm").read(&hero).unwrap_err().to_string();
+        assert!(error.contains("cannot rename `Elbw`: there is no joint named `Elbw`"), "{error}");
+    }
+}
+
+#[test]
 fn clips_whose_names_collide_are_named_after_their_files() {
     let (folder, hero) = (Folder::new(), mannequin());
     let file = |name: &str, clips: Vec<_>| {
