@@ -1,3 +1,4 @@
+use anim_core::internal::brief;
 use anim_core::{ClipError, MaskError, NameError, PoseKind, SkinError, Ticks, TimeError};
 
 use crate::Graph;
@@ -19,11 +20,11 @@ pub enum GraphError {
     NoClock { controller: String },
     #[error("there is no joint {joint} in a skeleton of {count}")]
     UnknownJoint { joint: usize, count: usize },
-    #[error("{rate} is not a usable rate: it must be finite and within ±{}", crate::clock::RATE_LIMIT)]
+    #[error("{} is not a usable rate: it must be finite and within ±{}", brief(.rate), crate::clock::RATE_LIMIT)]
     Rate { rate: f32 },
     #[error("a step of {step} would turn time back; to play in reverse, set a negative rate")]
     NegativeStep { step: Ticks },
-    #[error("a time scale of {scale} would turn time back; to play in reverse, set a negative rate")]
+    #[error("a time scale of {} would turn time back; to play in reverse, set a negative rate", brief(.scale))]
     NegativeTimeScale { scale: f32 },
     #[error("a level of detail cannot have a period of 0 frames; to stop a character's palettes, hide it")]
     NoPeriod,
@@ -49,7 +50,7 @@ pub enum GraphError {
     AdditiveClip { clip: String },
     #[error("the node has no {kind} beneath its skin; `SkinnedNode::from_model` makes one that does")]
     NotBeneath { kind: &'static str },
-    #[error("a handover cannot take {seconds} s")]
+    #[error("a handover cannot take {} s", brief(.seconds))]
     Handover { seconds: f32 },
     #[error(transparent)]
     Parameter(#[from] ParameterError),

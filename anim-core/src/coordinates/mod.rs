@@ -34,7 +34,7 @@ impl Coordinates {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum CoordinatesError {
-    #[error("a unit must be between 1e-12 and 1e12 metres, but {0} was given")]
+    #[error("a unit must be between 1e-12 and 1e12 metres, but {} was given", crate::internal::brief(.0))]
     Unit(f64),
     #[error("right, up and front must be three different axes, but they are {}, {} and {}", .0[0], .0[1], .0[2])]
     Axes([Axis; 3]),

@@ -23,7 +23,7 @@ pub enum MaskError {
     LoneSign { at: String },
     #[error("the mask has {given} weights for {kind}, but the skeleton has {expected}")]
     Length { kind: &'static str, given: usize, expected: usize },
-    #[error("the mask gives `{name}` the weight {weight}, which is not between 0 and 1")]
+    #[error("the mask gives `{name}` the weight {}, which is not between 0 and 1", crate::internal::brief(.weight))]
     Weight { name: String, weight: f32 },
 }
 

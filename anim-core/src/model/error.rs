@@ -16,7 +16,7 @@ pub enum ModelError {
     TooManyClips { clips: usize, joints: usize },
     #[error("the model's size at rest is not finite")]
     Overflow,
-    #[error("a tolerance must be finite and above zero, but {0} was given")]
+    #[error("a tolerance must be finite and above zero, but {} was given", crate::internal::brief(.0))]
     BadTolerance(f32),
     #[error(transparent)]
     Skin(#[from] SkinError),

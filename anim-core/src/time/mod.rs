@@ -17,7 +17,7 @@ pub struct Ticks(i64);
 
 /// A number of seconds that no clock can hold.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("{seconds} s is not a usable time: it must be finite and within ±{} s", Ticks::MAX.seconds())]
+#[error("{} s is not a usable time: it must be finite and within ±{} s", crate::internal::brief(.seconds), Ticks::MAX.seconds())]
 #[non_exhaustive]
 pub struct TimeError {
     /// The time that was refused.

@@ -19,9 +19,9 @@ use crate::{Interpolation, IntoTicks, Keyable, Ticks, TimeError, Track};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the fields")]
 pub enum TweenError {
-    #[error("the {phase} takes {seconds} s, but it must take from 0 to {} s", Ticks::MAX.seconds())]
+    #[error("the {phase} takes {} s, but it must take from 0 to {} s", crate::internal::brief(.seconds), Ticks::MAX.seconds())]
     Length { phase: &'static str, seconds: f64 },
-    #[error("the ramp takes {ramp} s, but it is part of a {phase} of only {seconds} s")]
+    #[error("the ramp takes {} s, but it is part of a {phase} of only {seconds} s", crate::internal::brief(.ramp))]
     LongRamp { phase: &'static str, ramp: f64, seconds: f64 },
     #[error("there must be at least one cycle")]
     NoCycles,

@@ -43,7 +43,7 @@ impl Builder<'_> {
                 self.configure(handle, &[(Port::X, x), (Port::Y, y), (Port::Rate, rate)])
             }
             Node::Transition { seconds, .. } if seconds < 0.0 => {
-                Err(source.error(place, format!("a transition cannot take {seconds} s")))
+                Err(source.error(place, format!("a transition cannot take {} s", anim_core::internal::brief(seconds))))
             }
             Node::Transition { from, to, seconds, sync } => {
                 let fade = TransitionController::new(self.input(scope, from)?, self.input(scope, to)?, seconds);

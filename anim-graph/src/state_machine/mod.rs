@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anim_core::internal::Fingerprint;
+use anim_core::internal::brief;
 use anim_core::{ContentId, IntoTicks, NameError, Ticks, find_name};
 pub use transition::{Condition, ExitTime, Interruption, Transition};
 pub(crate) use verdict::Situation;
@@ -211,10 +212,10 @@ fn check(Transition { conditions, exit_time, handover, .. }: &Transition) -> Res
     match (*exit_time, conditions.iter().find(is_nan)) {
         (_, Some(condition)) => Err(format!("`{condition}` can never hold")),
         (Some(ExitTime::Fraction(fraction)), _) if !(0.0..=1.0).contains(&fraction) => {
-            Err(format!("its exit time of {fraction} is not between 0 and 1"))
+            Err(format!("its exit time of {} is not between 0 and 1", brief(fraction)))
         }
         (Some(ExitTime::Seconds(seconds)), _) if !seconds.into_ticks().is_ok_and(|time| time >= Ticks::ZERO) => {
-            Err(format!("its exit time of {seconds} s is negative or not finite"))
+            Err(format!("its exit time of {} s is negative or not finite", brief(seconds)))
         }
         _ => Ok(()),
     }

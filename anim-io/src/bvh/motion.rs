@@ -1,5 +1,6 @@
 //! The MOTION section: from rows of numbers to each joint's keys.
 
+use anim_core::internal::brief;
 use anim_core::{IntoTicks, RawJoint, Ticks};
 use glam::{DQuat, Quat, Vec3};
 
@@ -119,7 +120,7 @@ fn period(seconds: f64, frames: usize, place: Scanner<'_>) -> Result<Ticks> {
     match (seconds.into_ticks(), (seconds * frames as f64).into_ticks()) {
         (Ok(period), Ok(_)) if period > Ticks::ZERO => Ok(period),
         (_, Err(error)) => place.fail(format_args!("the length of {frames} frames: {error}")),
-        _ => place.fail(format_args!("the time of a frame must be above zero, but it is {seconds} s")),
+        _ => place.fail(format_args!("the time of a frame must be above zero, but it is {} s", brief(seconds))),
     }
 }
 
