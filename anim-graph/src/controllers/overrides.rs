@@ -119,6 +119,11 @@ impl OverrideController {
         world.inverse().map(|inverse| self.0.world_to_model = inverse.0).ok_or(GraphError::FlatWorld)
     }
 
+    pub(super) fn place(&mut self, world: JointMatrix) -> bool {
+        let before = self.0.world_to_model;
+        self.set_world(world).is_ok() && self.0.world_to_model != before
+    }
+
     /// How far the overrides count.
     pub fn weight(&self) -> f32 {
         self.0.weight.into()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anim_core::{Bounds, IntoTicks, Joint, JointMatrix, NameError, Pose, Skeleton, Skin, Socket};
 
-use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, OverrideController, SkinController};
+use crate::{AnyHandle, Evaluator, Event, Graph, GraphError, Handle, SkinController};
 
 /// The simple way to run one character: a graph, its skin, and results that are worked out when first asked for and
 /// kept until something changes.
@@ -102,10 +102,7 @@ impl SkinnedNode {
     /// Places the character in the world. Its palette stays in model space, and what is given in world space stays
     /// where it is: [overrides](Self::overrides_mut), and the targets and ground of the IK controllers that it has now.
     pub fn set_world(&mut self, world: JointMatrix) {
-        // With a matrix that has no inverse, they keep the last that had one.
-        if std::mem::replace(&mut self.world, world) != world && self.find::<OverrideController>().is_ok() {
-            _ = self.overrides_mut();
-        }
+        self.world = world;
         self.graph.place_solvers(world);
     }
 

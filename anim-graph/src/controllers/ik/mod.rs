@@ -67,13 +67,14 @@ impl From<World> for [[f32; 4]; 3] {
 }
 
 impl AnyController {
-    /// Says where the character is, if this is an IK controller, and whether that was news to it.
+    /// Says where the character is, if this is an IK or override controller, and whether that was news to it.
     pub(crate) fn place_solver(&mut self, matrix: JointMatrix) -> bool {
         match self {
             Self::TwoBone(solver) => solver.place(matrix),
             Self::LookAt(solver) => solver.place(matrix),
             Self::Chain(solver) => solver.place(matrix),
             Self::Feet(solver) => solver.place(matrix),
+            Self::Override(overrides) => overrides.place(matrix),
             _ => false,
         }
     }
