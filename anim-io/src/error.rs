@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -29,9 +30,10 @@ pub enum LoadCause {
     /// [`PathPolicy::Anywhere`](crate::PathPolicy::Anywhere) would allow it.
     #[error("`{link}` is outside the model's folder, and the loader was not allowed to leave it")]
     OutsideFolder { link: String },
-    /// [`Loader::folder`](crate::Loader::folder) would say where it is.
+    /// [`Loader::folder`](crate::Loader::folder) would say where it is. `others` are the files of a glTF's other buffers,
+    /// so that all can be [supplied](crate::Loader::supply) at once. The model may not need every one.
     #[error("`{link}` is a separate file, but the model came as bytes with no folder to look in")]
-    NoFolder { link: String },
+    NoFolder { link: String, others: Vec<String> },
     /// The file is damaged, or breaks the rules of its format.
     #[error("{0}")]
     Invalid(String),
@@ -80,6 +82,14 @@ impl LoadError {
 
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         self.0.file.get_or_insert_with(|| file.into());
+        self
+    }
+
+    /// If it is for want of one linked file, names the rest of the model's `links` too.
+    pub(crate) fn among_links(mut self, links: impl Iterator<Item = String>) -> Self {
+        if let LoadCause::NoFolder { link, others } = &mut self.0.cause {
+            others.extend(links.filter(|other| other != link).collect::<BTreeSet<_>>());
+        }
         self
     }
 

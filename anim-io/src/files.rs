@@ -69,7 +69,7 @@ impl<'a> LinkedFiles<'a> {
     }
 
     fn resolve(&self, link: &str) -> Result<PathBuf> {
-        let folder = self.folder.ok_or_else(|| LoadCause::NoFolder { link: link.into() })?;
+        let folder = self.folder.ok_or_else(|| LoadCause::NoFolder { link: link.into(), others: Vec::new() })?;
         // The folder of a bare file name is the empty path, which cannot be resolved.
         let folder = Path::new(".").join(folder);
         let relative = PathBuf::from(link.replace('\\', "/"));

@@ -84,7 +84,7 @@ impl Loader {
     }
 
     /// Gives the content of a linked file, for an engine that reads its own. [`LoadCause::NoFolder`] names each `link` that a
-    /// model cannot do without.
+    /// model may need.
     #[must_use]
     pub fn supply(mut self, link: impl Into<String>, bytes: Vec<u8>) -> Self {
         self.supplied.insert(link.into(), bytes);
@@ -139,7 +139,8 @@ impl Loader {
         self
     }
 
-    /// Binds the tracks that [other files](Self::with) have for the joint or curve `from` to the model's `to`.
+    /// Binds the tracks that [other files](Self::with) have for the joint or curve `from` to the model's `to`. If none
+    /// of them has a `from`, loading fails.
     #[must_use]
     pub fn rename(mut self, from: impl Into<String>, to: impl Into<String>) -> Self {
         self.sharing.renames.push((from.into(), to.into()));

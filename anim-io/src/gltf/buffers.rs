@@ -86,12 +86,20 @@ impl<'a> Buffers<'a> {
         match scheme(uri) {
             Some(scheme) if scheme.eq_ignore_ascii_case("data") => decode_data(uri).map(Rc::new),
             Some(_) => Err(unsupported(format!("`{uri}` is a URL; only paths and `data:` URIs are read"))),
-            None => {
-                let path = percent_decode_str(uri).decode_utf8();
-                self.files.read(&path.map_err(|_| invalid(format!("the escapes in `{uri}` are not UTF-8")))?)
-            }
+            None => self.files.read(&link(uri)?),
         }
     }
+}
+
+/// The files that the buffers of `document` are in.
+pub(super) fn links(document: &Document) -> impl Iterator<Item = String> {
+    let uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    uris.filter(|uri| scheme(uri).is_none()).filter_map(|uri| link(uri).ok())
+}
+
+fn link(uri: &str) -> Result<String> {
+    let path = percent_decode_str(uri).decode_utf8();
+    path.map(Into::into).map_err(|_| invalid(format!("the escapes in `{uri}` are not UTF-8")))
 }
 
 /// What comes before a colon in the first segment. A single letter is a Windows drive, and so part of a path.

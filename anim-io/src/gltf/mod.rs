@@ -46,15 +46,18 @@ pub(crate) fn read(bytes: &[u8], files: &LinkedFiles<'_>, budget: &Budget) -> Re
     let document = container::parse(json)?;
     extensions::check_required(&document)?;
     let accessors = Accessors::new(&document, Buffers::new(&document, binary_chunk, files), budget);
-    let mut reader = Reader { document: &document, accessors, budget, warnings: Vec::new() };
+    let reader = Reader { document: &document, accessors, budget, warnings: Vec::new() };
+    read_model(reader, json, files).map_err(|error| error.among_links(buffers::links(&document)))
+}
 
-    let scene = Scene::select(&document)?;
+fn read_model(mut reader: Reader<'_>, json: &str, files: &LinkedFiles<'_>) -> Result<RawModel> {
+    let scene = Scene::select(reader.document)?;
     let rig = Rig::read(&mut reader, &scene, json)?;
     let mut skins = skins::read(&reader, &scene, &rig)?;
     let (parts, rigid_skin) = parts::read(&mut reader, &scene, &rig)?;
     skins.extend(rigid_skin);
     let clips = animation::read(&mut reader, &rig)?;
-    reader.warnings.extend(extensions::unread(&document, files.wants_images));
+    reader.warnings.extend(extensions::unread(reader.document, files.wants_images));
     let coordinates = Coordinates::METRES_Y_UP;
     Ok(RawModel { skeleton: rig.skeleton, skins, parts, clips, coordinates, warnings: reader.warnings })
 }

@@ -151,9 +151,21 @@ fn bytes_need_a_folder_for_a_separate_buffer() {
 fn an_engine_can_supply_the_buffer_that_the_error_names() {
     let text = Gltf::character().text_with_uri("sub/a%20b.bin");
     let error = anim_io::load_bytes(text.as_bytes()).unwrap_err();
-    assert!(matches!(error.cause(), LoadCause::NoFolder { link } if link == "sub/a b.bin"), "{error}");
+    assert!(matches!(error.cause(), LoadCause::NoFolder { link, .. } if link == "sub/a b.bin"), "{error}");
     let loader = Loader::default().supply("sub/a b.bin", Gltf::character().buffer);
     assert_is_the_character(loader.load_bytes(text.as_bytes()));
+}
+
+#[test]
+fn one_error_names_the_file_of_every_buffer() {
+    let text = Gltf::character().text_with_uri("hero.bin");
+    let mut document: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let more = ["b%20c.bin", "data:;base64,AA==", "hero.bin", "a.bin", "a.bin"];
+    let more = more.map(|uri| serde_json::json!({"uri": uri, "byteLength": 1}));
+    document["buffers"].as_array_mut().unwrap().extend(more);
+    let error = anim_io::load_bytes(document.to_string().as_bytes()).unwrap_err();
+    let LoadCause::NoFolder { link, others } = error.cause() else { panic!("{error}") };
+    assert_eq!([link, &others.join("|")], ["hero.bin", "a.bin|b c.bin"]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(crate) fn advance(
         let (entity, mut animator, joints, mut transform, manual) = character;
         // To Bevy's change detection, an animator has changed only if the game has changed it.
         let animator = animator.bypass_change_detection();
-        let step = step.scaled(animator.speed);
+        let step = step.scaled(animator.time_scale());
         if animator.advance(step).is_ok_and(|events| !events.is_empty()) {
             eventful.push(entity);
         }

@@ -1,7 +1,7 @@
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
-use anim_graph::{Joint, Model, Skeleton, SkinnedNode};
+use anim_graph::{GraphFile, Joint, Model, Skeleton, SkinnedNode};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
@@ -17,7 +17,8 @@ use crate::{AnimErrorCause, JointEntities, convert};
 pub struct Animator {
     node: SkinnedNode,
     pub(crate) layout: Arc<Layout>,
-    pub(crate) speed: f32,
+    pub(crate) file: Option<Arc<GraphFile>>,
+    time_scale: f32,
 }
 
 /// What of a model has entities in a scene.
@@ -53,18 +54,23 @@ impl Animator {
         if node.skeleton()?.id() != layout.skeleton.id() {
             return Err(AnimErrorCause::ForeignSkeleton);
         }
-        Ok(Self { node, layout, speed: 1.0 })
+        Ok(Self { node, layout, file: None, time_scale: 1.0 })
+    }
+
+    /// The graph file that it runs, for that file's sockets and clips. One from [`new`](Self::new) has none.
+    pub fn graph_file(&self) -> Option<&GraphFile> {
+        self.file.as_deref()
     }
 
     /// How fast its time passes, as a multiple of Bevy's virtual time.
-    pub fn speed(&self) -> f32 {
-        self.speed
+    pub fn time_scale(&self) -> f32 {
+        self.time_scale
     }
 
-    /// Slows, hurries or, at 0, stops this character alone. A speed that is negative or not a number counts as 0: to
+    /// Slows, hurries or, at 0, stops this character alone. A scale that is negative or not a number counts as 0: to
     /// play backwards, give a clip a negative rate.
-    pub fn set_speed(&mut self, speed: f32) {
-        self.speed = if speed > 0.0 { speed } else { 0.0 };
+    pub fn set_time_scale(&mut self, scale: f32) {
+        self.time_scale = if scale > 0.0 { scale } else { 0.0 };
     }
 }
 

@@ -1,7 +1,4 @@
-use anim_graph::{
-    AnyHandle, ChainController, Evaluator, FeetController, Graph, GraphError, JointMatrix, LookAtController,
-    OverrideController, TwoBoneController,
-};
+use anim_graph::{Evaluator, JointMatrix};
 use bevy_ecs::prelude::*;
 use bevy_math::Affine3A;
 use bevy_transform::components::Transform;
@@ -19,8 +16,6 @@ pub(crate) struct Posed {
     pub(crate) locals: Vec<Transform>,
     pub(crate) curves: Vec<f32>,
     pub(crate) state: State,
-    /// The controllers that need to know where the character is.
-    placed: Vec<(AnyHandle, Placer)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,20 +26,6 @@ pub(crate) enum State {
     Current,
     /// The error has been reported.
     Failed,
-}
-
-type Placer = fn(&mut Graph, AnyHandle, JointMatrix) -> Result<(), GraphError>;
-
-fn placer(graph: &Graph, handle: AnyHandle) -> Option<Placer> {
-    macro_rules! one_of {
-        ($($controller:ty),+) => {$(
-            if graph.downcast::<$controller>(handle).is_ok() {
-                return Some(|graph, handle, world| graph.get_mut(graph.downcast::<$controller>(handle)?)?.set_world(world));
-            }
-        )+};
-    }
-    one_of!(TwoBoneController, LookAtController, ChainController, FeetController, OverrideController);
-    None
 }
 
 pub(crate) fn evaluate(
@@ -58,18 +39,9 @@ pub(crate) fn evaluate(
         // A query of the game's own cleans the graph, so that alone does not tell.
         let is_edited = animator.is_changed() || joints.is_changed();
         let (animator, posed) = (animator.bypass_change_detection(), posed.into_inner());
-        if is_edited {
-            let graph = animator.graph();
-            posed.placed.clear();
-            posed.placed.extend(graph.handles().filter_map(|handle| Some((handle, placer(graph, handle)?))));
-        }
         let world = world_matrix(&hierarchy, joints.space.unwrap_or(entity));
         if is_edited || world != animator.world() {
             animator.set_world(world);
-            for &(handle, place) in &posed.placed {
-                // A character that is scaled to nothing keeps the last matrix that had an inverse.
-                _ = place(animator.graph_mut(), handle, world);
-            }
         }
 
         let Some(bound) = joints.layout.as_ref().filter(|_| is_edited || animator.graph().is_dirty()) else { return };

@@ -1,5 +1,7 @@
+use std::collections::HashMap;
 use std::path::{Component, PathBuf};
 
+use anim_graph::Model;
 use anim_io::{LoadCause, Loader};
 use bevy_asset::io::Reader;
 use bevy_asset::{AssetEvent, AssetLoader, AssetPath, AssetServer, LoadContext};
@@ -19,19 +21,13 @@ impl AssetLoader for ModelLoader {
 
     async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<AnimModel> {
         let bytes = read_all(reader).await?;
-        let mut loader = Loader::default().without_images();
-        // Reading cannot wait for an asset source, so it starts again with each file that it turns out to need.
-        let model = loop {
-            let error = match loader.load_bytes(&bytes) {
-                Ok(model) => break model,
-                Err(error) => error,
-            };
-            let LoadCause::NoFolder { link } = error.cause() else { return Err(error.into()) };
-            let path = context.path().resolve_embed(&AssetPath::from_path_buf(PathBuf::from(link.replace('\\', "/"))));
-            if path.is_unapproved() && !is_in_folder_of(context.path(), &path) {
-                return Err(format!("`{link}` is outside the asset source").into());
+        let loader = Loader::default().without_images();
+        let model = match loader.load_bytes(&bytes) {
+            Ok(model) => model,
+            Err(error) => {
+                let LoadCause::NoFolder { link, others } = error.cause() else { return Err(error.into()) };
+                load_linked(loader, &bytes, [link].into_iter().chain(others), context).await?
             }
-            loader = loader.supply(link, context.read_asset_bytes(path).await?);
         };
         model.warnings().iter().for_each(|warning| log::warn!("{}: {warning}", context.path()));
         Ok(model.into())
@@ -41,6 +37,34 @@ impl AssetLoader for ModelLoader {
     fn extensions(&self) -> &[&str] {
         &["anim"]
     }
+}
+
+/// Reading cannot wait for an asset source, so all the `links` are fetched first. Only one that is needed can fail it.
+async fn load_linked(
+    mut loader: Loader,
+    bytes: &[u8],
+    links: impl Iterator<Item = &String>,
+    context: &mut LoadContext<'_>,
+) -> Result<Model> {
+    let mut failures = HashMap::new();
+    for link in links {
+        match read_linked(link, context).await {
+            Ok(content) => loader = loader.supply(link, content),
+            Err(error) => _ = failures.insert(link, error),
+        }
+    }
+    loader.load_bytes(bytes).map_err(|error| match error.cause() {
+        LoadCause::NoFolder { link, .. } if let Some(failure) = failures.remove(link) => failure,
+        _ => error.into(),
+    })
+}
+
+async fn read_linked(link: &str, context: &mut LoadContext<'_>) -> Result<Vec<u8>> {
+    let path = context.path().resolve_embed(&AssetPath::from_path_buf(PathBuf::from(link.replace('\\', "/"))));
+    if path.is_unapproved() && !is_in_folder_of(context.path(), &path) {
+        return Err(format!("`{link}` is outside the asset source").into());
+    }
+    Ok(context.read_asset_bytes(path).await?)
 }
 
 /// A game that lets a model load from outside the asset source means the files beside it too.

@@ -80,26 +80,31 @@ pub(crate) enum Progress {
 
 type Key = (AssetId<AnimModel>, Option<AssetId<AnimGraphFile>>);
 
+struct Built {
+    file: Arc<GraphFile>,
+    layout: Arc<Layout>,
+}
+
 /// A graph file as built for a model, which all their characters share.
 pub(crate) struct Template {
     /// The versions that were last tried, whether or not they were good.
     tried: (AnimModel, Option<AnimGraphFile>),
-    good: Option<(GraphFile, Arc<Layout>)>,
+    good: Option<Built>,
     error: Option<GraphFileError>,
     is_reloaded: bool,
 }
 
 impl Template {
-    fn build(model: &AnimModel, text: Option<&AnimGraphFile>, mut good: Option<(GraphFile, Arc<Layout>)>) -> Self {
+    fn build(model: &AnimModel, text: Option<&AnimGraphFile>, mut good: Option<Built>) -> Self {
         let source = text.map_or(PLAYER, |text| &text.0);
         let file = match &good {
-            Some((old, _)) => {
-                let mut file = old.clone();
+            Some(old) => {
+                let mut file = GraphFile::clone(&old.file);
                 file.reload(source, model).map(|()| file)
             }
             None => GraphFile::new(source, model),
         };
-        let error = file.map(|file| good = Some((file, Layout::of(model)))).err();
+        let error = file.map(|file| good = Some(Built { file: Arc::new(file), layout: Layout::of(model) })).err();
         Self { tried: (model.clone(), text.cloned()), good, error, is_reloaded: true }
     }
 
@@ -152,15 +157,15 @@ pub(crate) fn follow_sources(
             let file = path.map_or_else(|| "the graph file".into(), ToString::to_string);
             report(&mut commands, entity, AnimErrorCause::GraphFile { file, error });
         }
-        let Some((file, layout)) = &template.good else {
+        let Some(built) = &template.good else {
             *progress = Progress::Refused;
             continue;
         };
         let animator = match (std::mem::replace(&mut *progress, Progress::Running), running) {
-            (Progress::Running, Some(running)) if template.error.is_none() => updated(running, file, layout),
+            (Progress::Running, Some(running)) if template.error.is_none() => updated(running, built),
             // The file is bad, or the game has taken the animator away.
             (Progress::Running, _) => continue,
-            _ => around(file.graph().clone(), layout).map(|mut animator| {
+            _ => around(built.file.graph().clone(), built).map(|mut animator| {
                 if let Some(Err(error)) = source.first_clip.as_ref().map(|clip| animator.play(clip.as_str())) {
                     report(&mut commands, entity, error);
                 }
@@ -174,13 +179,13 @@ pub(crate) fn follow_sources(
     }
 }
 
-fn updated(running: &Animator, file: &GraphFile, layout: &Arc<Layout>) -> Result<Animator, AnimErrorCause> {
+fn updated(running: &Animator, built: &Built) -> Result<Animator, AnimErrorCause> {
     let mut graph = running.graph().clone();
-    file.update(&mut graph);
-    let mut animator = around(graph, layout)?;
-    animator.speed = running.speed;
+    built.file.update(&mut graph);
+    let mut animator = around(graph, built)?;
+    animator.set_time_scale(running.time_scale());
     // On a new skeleton a fader starts empty, which would leave the character at rest.
-    if running.layout.skeleton.id() != layout.skeleton.id()
+    if running.layout.skeleton.id() != built.layout.skeleton.id()
         && let Some(player) = running.fader().ok().and_then(FadeController::current)
     {
         let options = FadeOptions::new().over(Ticks::ZERO).starting_at(player.time()).rate(player.rate());
@@ -191,11 +196,13 @@ fn updated(running: &Animator, file: &GraphFile, layout: &Arc<Layout>) -> Result
 }
 
 /// A file's graph ends in the model's skins, if it has any.
-fn around(graph: Graph, layout: &Arc<Layout>) -> Result<Animator, AnimErrorCause> {
+fn around(graph: Graph, Built { file, layout }: &Built) -> Result<Animator, AnimErrorCause> {
     let output = graph.outputs().next().ok_or(GraphError::UnknownHandle)?;
     let node = match graph.downcast::<SkinController>(output) {
         Ok(skin) => SkinnedNode::around(graph, skin),
         Err(_) => SkinnedNode::new(graph, output, &Skin::at_rest(&layout.skeleton).map_err(GraphError::from)?),
     };
-    Animator::with_layout(layout.clone(), node?)
+    let mut animator = Animator::with_layout(layout.clone(), node?)?;
+    animator.file = Some(file.clone());
+    Ok(animator)
 }

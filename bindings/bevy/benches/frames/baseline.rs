@@ -13,35 +13,34 @@ use bevy_math::curve::{ConstantCurve, Interval, UnevenSampleAutoCurve};
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 
-use crate::{Crowd, Workload, start_and_weight};
+use crate::workload::{Workload, start_and_weight};
+use crate::{Crowd, app};
 
 pub(crate) fn crowd(work: &Workload) -> Result<Crowd> {
-    let Crowd { mut app, characters } = Crowd::new(work);
-    let world = app.add_plugins(AnimationPlugin).world_mut();
-    let mut clips = Vec::new();
-    for name in work.clips {
-        let raw = work.raw.clips.iter().find(|clip| clip.name == *name).ok_or("the clip is missing")?;
-        clips.push(world.resource_mut::<Assets<AnimationClip>>().add(clip(raw, work.model)?));
-    }
-    let (graph, nodes) = AnimationGraph::from_clips(clips);
-    let graph = world.resource_mut::<Assets<AnimationGraph>>().add(graph);
-    let targets: Vec<_> = work.model.skeleton().joints().map(target).collect();
-    for (entity, scene) in &characters {
-        world.entity_mut(*entity).insert((AnimationPlayer::default(), AnimationGraphHandle(graph.clone())));
-        for (&node, &target) in scene.nodes.iter().zip(&targets) {
-            world.entity_mut(node).insert((target, AnimatedBy(*entity)));
+    let mut app = app();
+    let (world, mut graphs) = (app.add_plugins(AnimationPlugin).world_mut(), Vec::new());
+    for role in &work.roles {
+        let mut clips = Vec::new();
+        for name in &role.clips {
+            let raw = role.raw.clips.iter().find(|clip| clip.name == *name).ok_or("the clip is missing")?;
+            clips.push(world.resource_mut::<Assets<AnimationClip>>().add(clip(raw, role.model)?));
         }
+        let (graph, nodes) = AnimationGraph::from_clips(clips);
+        let targets: Vec<_> = role.model.skeleton().joints().map(target).collect();
+        graphs.push((world.resource_mut::<Assets<AnimationGraph>>().add(graph), nodes, targets));
     }
-    app.update();
-    for (index, (entity, _)) in characters.iter().enumerate() {
-        let mut player = app.world_mut().get_mut::<AnimationPlayer>(*entity).ok_or("the player is missing")?;
-        let (start, weight) = start_and_weight(index);
+    Ok(Crowd::new(app, work, |world, number, entity, scene| {
+        let ((graph, nodes, targets), mut player) = (&graphs[number % graphs.len()], AnimationPlayer::default());
+        let (start, weight) = start_and_weight(number);
         let weights = if nodes.len() > 1 { [1.0 - weight, weight] } else { [1.0; 2] };
         for (&node, weight) in nodes.iter().zip(weights) {
             player.play(node).repeat().set_weight(weight).set_seek_time(start);
         }
-    }
-    Ok(Crowd { app, characters })
+        world.entity_mut(entity).insert((player, AnimationGraphHandle(graph.clone())));
+        for (&node, &target) in scene.nodes.iter().zip(targets) {
+            world.entity_mut(node).insert((target, AnimatedBy(entity)));
+        }
+    }))
 }
 
 fn target(joint: Joint) -> AnimationTargetId {

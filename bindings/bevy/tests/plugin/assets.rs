@@ -84,6 +84,42 @@ fn a_gltfs_buffers_come_through_the_asset_source() {
 }
 
 #[test]
+fn a_buffer_that_is_not_needed_may_be_missing() {
+    let mut game = Game::new();
+    let spare = r#"24}, {"uri": "absent.bin", "byteLength": 1}]"#;
+    game.save("arm.gltf", GLTF.replace("TIMES", "times.bin").replacen("24}]", spare, 1));
+    game.save("times.bin", floats(&[0.0, 1.0]));
+    game.save("keys/a b#1.bin", floats(&[0.0, 0.0, 0.0, 3.0, 0.0, 0.0]));
+    let source = AnimSource::new(game.server().load("arm.gltf"));
+    let hero = game.world().spawn(source).id();
+    wait_for_animator(&mut game, hero);
+}
+
+#[test]
+fn an_animator_gives_the_sockets_and_clips_of_its_graph_file_as_that_is_reloaded() {
+    let text = |x: u32| {
+        format!(
+            r#"(output: Fade(), clips: {{"Retreat": (from: "Back")}}, sockets: {{"hook": (joint: "hand", translation: ({x}, 0, 0))}})"#
+        )
+    };
+    let (mut game, model) = (Game::new(), sliders(CRANE));
+    game.save("crane.ron", text(10));
+    let source = game.source(&model).with_graph_file(game.server().load("crane.ron"));
+    let (hero, _) = game.spawn(source, &model);
+    wait_for_animator(&mut game, hero);
+    let retreat = game.animator(hero).graph_file().unwrap().clip("Retreat").unwrap().clone();
+    game.animator(hero).play(&retreat).unwrap();
+    game.step(1.0);
+    let hook = |game: &mut Game| {
+        let socket = game.animator(hero).graph_file().unwrap().socket("hook").unwrap();
+        game.animator(hero).socket_world(&socket).unwrap().translation().x
+    };
+    assert_near(hook(&mut game), 7.0);
+    reload(&mut game, hero, "crane.ron", text(20));
+    assert_near(hook(&mut game), 17.0);
+}
+
+#[test]
 fn a_file_that_cannot_be_loaded_says_why() {
     let mut game = Game::new();
     game.save("lacking.gltf", GLTF.replace("TIMES", "absent.bin"));
@@ -189,7 +225,7 @@ fn a_reloaded_model_goes_on_with_its_clip_even_on_a_new_skeleton() {
     let (hero, scene) = game.spawn(AnimSource::new(game.server().load("crane.glb")).playing("Slide"), &sliders(CRANE));
     wait_for_animator(&mut game, hero);
     game.animator(hero).play("Back").unwrap();
-    game.animator(hero).set_speed(2.0);
+    game.animator(hero).set_time_scale(2.0);
     game.step(1.0);
 
     reload(&mut game, hero, "crane.glb", file(Format::GLB, &[CRANE[0], ("arm", Some(0), 1.0, 1.5), CRANE[2]]));

@@ -27,6 +27,10 @@ pub(crate) struct Game {
 
 impl Game {
     pub(crate) fn new() -> Self {
+        Self::with(|_| ())
+    }
+
+    pub(crate) fn with(add_more: impl FnOnce(&mut App)) -> Self {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let (mut app, files) = (App::new(), Dir::default());
         let root = files.clone();
@@ -34,6 +38,7 @@ impl Game {
         app.register_asset_source(AssetSourceId::Default, source);
         let assets = AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Deny, ..AssetPlugin::default() };
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, assets, AnimPlugin));
+        add_more(&mut app);
         app.world_mut().resource_mut::<Time<Virtual>>().set_max_delta(Duration::MAX);
         let mut game = Self { app, files, errors: Vec::new() };
         game.step(0.0);

@@ -3,6 +3,7 @@
 mod assets;
 mod events;
 mod game;
+mod gltf;
 mod motion;
 mod playing;
 mod pooling;

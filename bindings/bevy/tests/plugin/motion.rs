@@ -2,13 +2,17 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI};
 
-use anim_bevy::ManualRootMotion;
-use anim_graph::{ClipBuilder, Model, RawModel, glam, mannequin};
+use anim_bevy::{Animator, ManualRootMotion};
+use anim_graph::{
+    ClipBuilder, Graph, Layer, LayerController, Model, Override, OverrideController, PoseController, RawModel, Skin,
+    SkinnedNode, glam, mannequin,
+};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 
-use crate::game::{CRANE, Game, assert_at, raw_sliders};
+use crate::game::{CRANE, Game, assert_at, raw_sliders, sliders};
+use crate::scene::spawn_scene;
 
 const IN_PLACE: &str = r#"(output: Clip("Veer"))"#;
 const TRAVELLING: &str = r#"(nodes: {"veer": Clip("Veer")}, output: "veer", root_motion: true)"#;
@@ -75,6 +79,25 @@ fn a_player_of_clips_can_be_told_to_travel() {
     game.animator(hero).graph_mut().track_root_motion(output).unwrap();
     game.step(1.0);
     assert_at(game.position(hero), [0.0, 0.0, 2.0]);
+}
+
+#[test]
+fn an_override_off_the_graphs_spine_stays_where_it_is_in_the_world() {
+    let (mut game, model) = (Game::new(), sliders(CRANE));
+    let mut graph = Graph::new();
+    let rest = graph.add(PoseController::at_rest(model.skeleton())).unwrap();
+    let held = graph.add(OverrideController::new(rest, model.skeleton())).unwrap();
+    let (hand, place) = (model.joint("hand").unwrap(), anim_graph::Transform::from_translation(glam::Vec3::X * 5.0));
+    graph[held].set(hand, Override::new(anim_graph::Space::World, place)).unwrap();
+    let top = graph.add(LayerController::new(rest, [Layer::over(held)])).unwrap();
+    let node = SkinnedNode::new(graph, top, &Skin::at_rest(model.skeleton()).unwrap()).unwrap();
+    let hero = game.world().spawn(Animator::new(&model, node).unwrap()).id();
+    let scene = spawn_scene(game.world(), hero, &model);
+    for x in [3.0, -4.0] {
+        game.transform(hero).translation.x = x;
+        game.step(0.1);
+        assert_at(game.position(scene.nodes[hand.index()]), [5.0, 0.0, 0.0]);
+    }
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn each_of_a_crowd_on_many_threads_gets_its_own_pose() {
     let source = game.source(&model).playing("Slide");
     let mut crowd: Vec<_> = (0..1500).map(|index| (index as f32 / 500.0, game.spawn(source.clone(), &model))).collect();
     game.step(0.0);
-    crowd.iter().for_each(|(speed, (entity, _))| game.animator(*entity).set_speed(*speed));
+    crowd.iter().for_each(|(speed, (entity, _))| game.animator(*entity).set_time_scale(*speed));
     game.step(1.0);
     // Despawning shuffles the rows of Bevy's tables.
     crowd
@@ -96,7 +96,7 @@ fn a_tweak_between_animation_and_propagation_shows_and_does_not_pile_up() {
     let lift = move |mut transforms: Query<&mut Transform>| transforms.get_mut(arm).unwrap().translation.y += 5.0;
     game.app.add_systems(PostUpdate, lift.after(AnimationSystems).before(TransformSystems::Propagate));
     game.step(1.0);
-    game.animator(hero).set_speed(0.0);
+    game.animator(hero).set_time_scale(0.0);
     game.step(1.0);
     game.step(1.0);
     assert_at(game.position(arm), [1.0, 6.0, 0.0]);

@@ -1,4 +1,4 @@
-//! Lays a model's nodes out as `bevy_gltf` does, which cannot be built without most of a renderer.
+//! Lays a model's nodes out as `bevy_gltf` does, at once and with no file.
 
 use anim_graph::{Joint, Model};
 use bevy_ecs::prelude::*;
