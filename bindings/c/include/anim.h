@@ -147,7 +147,7 @@ typedef struct AnimLoadOptions {
     size_t clip_file_count;
     // Converts to metres with Y up, in place of keeping the file's unit and axes.
     bool converts_to_metres_y_up;
-    // Leaves out meshes, as a server can. Poses have the same bits, but rays cannot be cast.
+    // Leaves out meshes, as a server can. Poses have the same bits, but rays hit nothing.
     bool drops_meshes;
     // Lets the model link to files outside its folder. Use it only for models that you trust.
     bool allows_outside_paths;
@@ -489,7 +489,7 @@ AnimStatus anim_crowd_event_number(AnimCrowd crowd, size_t event, const char *ke
 AnimStatus anim_crowd_event_text(AnimCrowd crowd, size_t event, const char *key, const char **text);
 
 // Evaluates the listed characters on all threads, and writes their palettes one after another. List those that are in
-// view, with those of one model together. `palettes` is only written, so it can be mapped GPU memory.
+// view, in any order. `palettes` is only written, so it can be mapped GPU memory.
 AnimStatus anim_crowd_palettes(AnimCrowd crowd,
                                const AnimCharacter *characters,
                                size_t character_count,
@@ -544,7 +544,8 @@ AnimStatus anim_character_curves(AnimCrowd crowd,
 AnimStatus anim_character_bounds(AnimCrowd crowd, AnimCharacter character, struct AnimBounds *bounds);
 
 // Writes each ray's nearest hit on the listed characters. `shape` is an `AnimShape`. Each character is evaluated once,
-// so list those that the engine finds in range, and cast a frame's rays together.
+// so list those that the engine finds in range, and cast a frame's rays together. Rays pass through one
+// that has no mesh.
 AnimStatus anim_crowd_cast_rays(AnimCrowd crowd,
                                 const AnimCharacter *characters,
                                 size_t character_count,

@@ -9,7 +9,7 @@ use crate::events::AnimEvent;
 use crate::graph::{AnimGraph, Blueprint, GRAPHS};
 use crate::handles::{Registry, lock, new_handle};
 use crate::labels::Labels;
-use crate::palettes::Runs;
+use crate::palettes::Roster;
 use crate::rays::Shot;
 use crate::status::{AnimStatus, Failure, Result, call};
 
@@ -56,7 +56,7 @@ pub(crate) struct Scratch {
     pub(crate) evaluator: Evaluator,
     pub(crate) joints: Vec<Joint>,
     pub(crate) matrices: Vec<JointMatrix>,
-    pub(crate) runs: Runs,
+    pub(crate) roster: Roster,
 }
 
 impl Scratch {
@@ -122,7 +122,7 @@ fn unknown(handle: AnimCharacter) -> Failure {
     AnimStatus::BadHandle.because(format_args!("{handle} is no character of this crowd: {why}"))
 }
 
-/// Runs the body of an exported function on a crowd.
+/// Roster the body of an exported function on a crowd.
 #[inline]
 pub(crate) fn call_on(crowd: AnimCrowd, body: impl FnOnce(&mut Stage) -> Result) -> AnimStatus {
     call(|| body(&mut *lock(&*CROWDS.get(crowd)?)?))

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use crate::handles::Registry;
 use crate::model::{AnimModel, Loaded, MODELS};
-use crate::placing::Solver;
 use crate::status::{AnimStatus, Result, call};
 
 /// One kind of character: a model, and the graph that animates it. Any number of characters can be spawned from it.
@@ -26,7 +25,6 @@ pub(crate) struct Blueprint {
     /// Those that its file makes.
     pub(crate) clips: FxHashMap<Box<str>, Arc<Clip>>,
     pub(crate) faders: Vec<Handle<FadeController>>,
-    pub(crate) solvers: Vec<Solver>,
 }
 
 impl Blueprint {
@@ -37,8 +35,7 @@ impl Blueprint {
             loaded.skins.iter().try_for_each(|skin| graph.add(SkinController::new(output, skin)).map(drop))?;
         }
         let faders = graph.handles().filter_map(|handle| graph.downcast(handle).ok()).collect();
-        let solvers = graph.handles().filter_map(|handle| Solver::of(&graph, handle)).collect();
-        Ok(GRAPHS.insert(Self { loaded, graph, output, clips, faders, solvers }))
+        Ok(GRAPHS.insert(Self { loaded, graph, output, clips, faders }))
     }
 
     /// `origin` goes before any error.

@@ -51,7 +51,7 @@ pub struct AnimLoadOptions {
     clip_file_count: usize,
     /// Converts to metres with Y up, in place of keeping the file's unit and axes.
     converts_to_metres_y_up: bool,
-    /// Leaves out meshes, as a server can. Poses have the same bits, but rays cannot be cast.
+    /// Leaves out meshes, as a server can. Poses have the same bits, but rays hit nothing.
     drops_meshes: bool,
     /// Lets the model link to files outside its folder. Use it only for models that you trust.
     allows_outside_paths: bool,

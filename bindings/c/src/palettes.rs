@@ -3,102 +3,128 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use anim_graph::{BatchId, Change, JointMatrix, PaletteSink};
+use anim_graph::{BatchId, Change, JointMatrix, PaletteSink, Place};
+use rustc_hash::FxHashMap;
 
-use crate::crowd::{AnimCharacter, AnimCrowd, Cast, Scratch, Stage, call_on};
-use crate::memory::fill;
+use crate::crowd::{AnimCharacter, AnimCrowd, Cast, Member, Scratch, Stage, call_on};
+use crate::model::Loaded;
 use crate::status::{AnimStatus, Result};
 use crate::values::AnimMatrix;
 
-/// The caller's list of characters, cut wherever it goes on to another batch.
+/// The caller's list of characters, sorted into their batches, since the kernels take many of one skeleton at once.
 #[derive(Default)]
-pub(crate) struct Runs {
+pub(crate) struct Roster {
+    /// For each character, in the caller's order: its group, and its index in that group's batch.
+    entries: Vec<(usize, u32)>,
+    groups: Vec<Group>,
+    group_of: FxHashMap<BatchId, usize>,
+    /// Group after group.
     changes: Vec<Change>,
-    runs: Vec<Run>,
+    /// Always empty, and kept for its memory.
+    rooms: Vec<Room<'static>>,
 }
 
-struct Run {
+struct Group {
     batch: BatchId,
-    characters: usize,
     palette_len: usize,
     curve_len: usize,
+    characters: usize,
+    /// Where its next character goes among all the groups'.
+    next: usize,
 }
 
-impl Runs {
-    fn find(&mut self, cast: &Cast, characters: &[AnimCharacter]) -> Result {
-        self.changes.clear();
-        self.runs.clear();
+/// One character's part of the caller's buffers. It is never read, so it can be mapped GPU memory.
+#[derive(Default)]
+struct Room<'a> {
+    palette: &'a mut [MaybeUninit<AnimMatrix>],
+    curves: &'a mut [MaybeUninit<f32>],
+}
+
+impl Roster {
+    fn enrol(&mut self, cast: &Cast, characters: &[AnimCharacter]) -> Result {
+        let Self { entries, groups, group_of, .. } = self;
+        entries.clear();
+        groups.clear();
+        group_of.clear();
+        let mut group = 0;
         for &character in characters {
-            let member = cast.member(character)?;
-            let batch = member.place.batch;
-            self.changes.push(Change { index: member.place.index as u32, has_past: false });
-            match self.runs.last_mut() {
-                Some(run) if run.batch == batch => run.characters += 1,
-                _ => {
-                    let loaded = &member.blueprint.loaded;
-                    let (palette_len, curve_len) = (loaded.palette_len, loaded.model.skeleton().curves().len());
-                    self.runs.push(Run { batch, characters: 1, palette_len, curve_len });
-                }
+            let Member { place: Place { batch, index }, blueprint, .. } = cast.member(character)?;
+            if groups.get(group).is_none_or(|last| last.batch != *batch) {
+                group = *group_of.entry(*batch).or_insert_with(|| {
+                    let Loaded { model, palette_len, .. } = &*blueprint.loaded;
+                    let curve_len = model.skeleton().curves().len();
+                    groups.push(Group { batch: *batch, palette_len: *palette_len, curve_len, characters: 0, next: 0 });
+                    groups.len() - 1
+                });
             }
+            groups[group].characters += 1;
+            entries.push((group, *index as u32));
         }
         Ok(())
     }
 
-    fn total(&self, each: impl Fn(&Run) -> usize) -> usize {
-        self.runs.iter().fold(0, |sum, run| run.characters.saturating_mul(each(run)).saturating_add(sum))
+    fn total(&self, each: impl Fn(&Group) -> usize) -> usize {
+        self.groups.iter().fold(0, |sum, group| group.characters.saturating_mul(each(group)).saturating_add(sum))
     }
 
     /// Curves are left out if there is no room for them.
-    fn evaluate(&self, cast: &mut Cast, palettes: &mut [MaybeUninit<AnimMatrix>], curves: &mut [MaybeUninit<f32>]) {
-        cast.crowd.regroup();
-        let has_curves = !curves.is_empty();
-        let (mut changes, mut rest) = (&self.changes[..], Sink { palettes, curves, palette_len: 0, curve_len: 0 });
-        for run in &self.runs {
-            let (these, sink);
-            (rest.palette_len, rest.curve_len) = (run.palette_len, if has_curves { run.curve_len } else { 0 });
-            (these, changes) = changes.split_at(run.characters);
-            (sink, rest) = rest.split_at(run.characters, run.palette_len);
-            cast.crowd.evaluate_into(run.batch, these, sink);
+    fn evaluate(&mut self, cast: &mut Cast, mut all: Room<'_>) {
+        let mut rooms = emptied(std::mem::take(&mut self.rooms));
+        rooms.resize_with(self.entries.len(), Room::default);
+        self.changes.resize(self.entries.len(), Change { index: 0, has_past: false });
+        let mut start = 0;
+        for group in &mut self.groups {
+            (group.next, start) = (start, start + group.characters);
         }
+        for &(group, index) in &self.entries {
+            let Group { palette_len, curve_len, next, .. } = &mut self.groups[group];
+            let palette = all.palette.split_off_mut(..*palette_len).unwrap_or_default();
+            rooms[*next] = Room { palette, curves: all.curves.split_off_mut(..*curve_len).unwrap_or_default() };
+            self.changes[*next].index = index;
+            *next += 1;
+        }
+        cast.crowd.regroup();
+        for &Group { batch, characters, next: end, .. } in &self.groups {
+            let own = end - characters..end;
+            cast.crowd.evaluate_into(batch, &self.changes[own.clone()], Sink(&mut rooms[own]));
+        }
+        self.rooms = emptied(rooms);
     }
 }
 
-/// It is never read, so it can be mapped GPU memory.
-struct Sink<'a> {
-    palettes: &'a mut [MaybeUninit<AnimMatrix>],
-    curves: &'a mut [MaybeUninit<f32>],
-    palette_len: usize,
-    curve_len: usize,
+/// The same memory, for rooms of another lifetime.
+fn emptied<'a>(mut rooms: Vec<Room<'_>>) -> Vec<Room<'a>> {
+    rooms.clear();
+    rooms.into_iter().map(|_| Room::default()).collect()
 }
 
-impl PaletteSink for Sink<'_> {
-    fn split_at(self, characters: usize, palette_len: usize) -> (Self, Self) {
-        let Self { palettes, curves, curve_len, .. } = self;
-        let palettes = palettes.split_at_mut(characters * palette_len);
-        let curves = curves.split_at_mut(characters * curve_len);
-        (
-            Self { palettes: palettes.0, curves: curves.0, palette_len, curve_len },
-            Self { palettes: palettes.1, curves: curves.1, palette_len, curve_len },
-        )
+struct Sink<'a, 'b>(&'a mut [Room<'b>]);
+
+impl PaletteSink for Sink<'_, '_> {
+    fn split_at(self, characters: usize, _: usize) -> (Self, Self) {
+        let (front, back) = self.0.split_at_mut(characters);
+        (Self(front), Self(back))
     }
 
     #[inline]
     fn write(&mut self, position: usize, _: Change, palettes: &[JointMatrix], curves: &[f32]) {
-        self.palettes[position * palettes.len()..][..palettes.len()]
-            .write_copy_of_slice(bytemuck::cast_slice(palettes));
-        // The curves come again for each skin.
-        fill(&mut self.curves[position * self.curve_len..][..self.curve_len], curves.iter().copied());
+        let room = &mut self.0[position];
+        room.palette.write_copy_of_slice(bytemuck::cast_slice(palettes));
+        if !room.curves.is_empty() {
+            // The curves come again for each skin.
+            room.curves.write_copy_of_slice(&curves[..room.curves.len()]);
+        }
     }
 
     #[inline]
     fn addresses(&mut self, position: usize) -> Range<usize> {
-        let Range { start, end } = self.palettes[position * self.palette_len..][..self.palette_len].as_ptr_range();
+        let Range { start, end } = self.0[position].palette.as_ptr_range();
         start.addr()..end.addr()
     }
 }
 
 /// Evaluates the listed characters on all threads, and writes their palettes one after another. List those that are in
-/// view, with those of one model together. `palettes` is only written, so it can be mapped GPU memory.
+/// view, in any order. `palettes` is only written, so it can be mapped GPU memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_crowd_palettes(
     crowd: AnimCrowd,
@@ -108,9 +134,10 @@ pub unsafe extern "C" fn anim_crowd_palettes(
     capacity: usize,
     count: *mut usize,
 ) -> AnimStatus {
-    call_on(crowd, |Stage { cast, scratch: Scratch { runs, .. }, .. }| {
-        runs.find(cast, input!(characters, character_count))?;
-        runs.evaluate(cast, buffer!(palettes, capacity, count).reserve(runs.total(|run| run.palette_len))?, &mut []);
+    call_on(crowd, |Stage { cast, scratch: Scratch { roster, .. }, .. }| {
+        roster.enrol(cast, input!(characters, character_count))?;
+        let palette = buffer!(palettes, capacity, count).reserve(roster.total(|group| group.palette_len))?;
+        roster.evaluate(cast, Room { palette, curves: &mut [] });
         Ok(())
     })
 }
@@ -128,11 +155,12 @@ pub unsafe extern "C" fn anim_crowd_palettes_and_curves(
     curve_capacity: usize,
     curve_count: *mut usize,
 ) -> AnimStatus {
-    call_on(crowd, |Stage { cast, scratch: Scratch { runs, .. }, .. }| {
-        runs.find(cast, input!(characters, character_count))?;
-        let palettes = buffer!(palettes, palette_capacity, palette_count).reserve(runs.total(|run| run.palette_len));
-        let curves = buffer!(curves, curve_capacity, curve_count).reserve(runs.total(|run| run.curve_len));
-        runs.evaluate(cast, palettes?, curves?);
+    call_on(crowd, |Stage { cast, scratch: Scratch { roster, .. }, .. }| {
+        roster.enrol(cast, input!(characters, character_count))?;
+        let palettes =
+            buffer!(palettes, palette_capacity, palette_count).reserve(roster.total(|group| group.palette_len));
+        let curves = buffer!(curves, curve_capacity, curve_count).reserve(roster.total(|group| group.curve_len));
+        roster.evaluate(cast, Room { palette: palettes?, curves: curves? });
         Ok(())
     })
 }

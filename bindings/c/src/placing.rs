@@ -9,35 +9,9 @@ use crate::crowd::{AnimCharacter, AnimCrowd, Member, Stage, call_on};
 use crate::status::{AnimStatus, Result};
 use crate::values::{AnimMatrix, AnimTransform, AnimVec3};
 
-/// A controller that has to know where its character is.
-#[derive(Clone, Copy)]
-pub(crate) enum Solver {
-    TwoBone(Handle<TwoBoneController>),
-    LookAt(Handle<LookAtController>),
-    Chain(Handle<ChainController>),
-    Feet(Handle<FeetController>),
-}
-
-impl Solver {
-    pub(crate) fn of(graph: &Graph, handle: AnyHandle) -> Option<Self> {
-        let found = graph.downcast(handle).map(Self::TwoBone).or_else(|_| graph.downcast(handle).map(Self::LookAt));
-        let found = found.or_else(|_| graph.downcast(handle).map(Self::Chain));
-        found.or_else(|_| graph.downcast(handle).map(Self::Feet)).ok()
-    }
-
-    fn set_world(self, graph: &mut Graph, world: JointMatrix) -> std::result::Result<(), GraphError> {
-        match self {
-            Self::TwoBone(handle) => graph[handle].set_world(world),
-            Self::LookAt(handle) => graph[handle].set_world(world),
-            Self::Chain(handle) => graph[handle].set_world(world),
-            Self::Feet(handle) => graph[handle].set_world(world),
-        }
-    }
-}
-
 fn place(member: &mut Member, graph: &mut Graph, world: JointMatrix) -> Result {
     world.inverse().ok_or(GraphError::FlatWorld)?;
-    member.blueprint.solvers.iter().try_for_each(|solver| solver.set_world(graph, world))?;
+    graph.place_solvers(world);
     member.world = world;
     Ok(())
 }
@@ -45,12 +19,16 @@ fn place(member: &mut Member, graph: &mut Graph, world: JointMatrix) -> Result {
 unsafe fn aim(crowd: AnimCrowd, character: AnimCharacter, node: *const c_char, target: Option<Target>) -> AnimStatus {
     call_on(crowd, |Stage { cast, .. }| {
         let (node, (_, graph)) = (text!(node), cast.get_mut(character)?);
-        Ok(match Solver::of(graph, graph.find_any(node)?) {
-            Some(Solver::TwoBone(handle)) => graph[handle].set_target(target),
-            Some(Solver::LookAt(handle)) => graph[handle].set_target(target),
-            Some(Solver::Chain(handle)) => graph[handle].set_target(target),
-            _ => return Err(AnimStatus::BadArgument.because(format_args!("node `{node}` takes no target"))),
-        }?)
+        let handle = graph.find_any(node)?;
+        if let Ok(limb) = graph.downcast::<TwoBoneController>(handle) {
+            Ok(graph[limb].set_target(target)?)
+        } else if let Ok(gaze) = graph.downcast::<LookAtController>(handle) {
+            Ok(graph[gaze].set_target(target)?)
+        } else if let Ok(chain) = graph.downcast::<ChainController>(handle) {
+            Ok(graph[chain].set_target(target)?)
+        } else {
+            Err(AnimStatus::BadArgument.because(format_args!("node `{node}` takes no target")))
+        }
     })
 }
 

@@ -62,7 +62,7 @@ impl AnimRay {
     fn checked(&self) -> Result<Shot> {
         let ray = Ray::new(self.origin.into(), self.direction.into())
             .map_err(|error| AnimStatus::BadArgument.because(error))?;
-        let short = || AnimStatus::BadArgument.because(format_args!("a ray cannot be {} long", self.length));
+        let short = || AnimStatus::BadArgument.because(format_args!("a ray cannot be {:?} long", self.length));
         (self.length > 0.0).then(|| Shot(ray.within(self.length), AnimHit::default())).ok_or_else(short)
     }
 }
@@ -112,7 +112,7 @@ impl AnimShape {
     ) -> Result {
         let (model, targets) = (&member.blueprint.loaded.model, &member.blueprint.loaded.targets);
         if model.parts().is_empty() {
-            return Err(AnimStatus::BadArgument.because(format_args!("character {character} has no mesh to hit")));
+            return Ok(());
         }
         match self {
             Self::Capsules => {
@@ -147,7 +147,8 @@ impl AnimShape {
 }
 
 /// Writes each ray's nearest hit on the listed characters. `shape` is an `AnimShape`. Each character is evaluated once,
-/// so list those that the engine finds in range, and cast a frame's rays together.
+/// so list those that the engine finds in range, and cast a frame's rays together. Rays pass through one
+/// that has no mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_crowd_cast_rays(
     crowd: AnimCrowd,

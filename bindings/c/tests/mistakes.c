@@ -110,13 +110,15 @@ static void bad_values_are_refused(void) {
     FAILS(BAD_ARGUMENT, "not finite", anim_character_set_float(crowd, hero, "speed", NAN));
     FAILS(BAD_ARGUMENT, "not UTF-8", anim_character_fire(crowd, hero, "\xff"));
     FAILS(BAD_ARGUMENT, "turn time back", anim_crowd_advance(crowd, -1));
+    FAILS(BAD_ARGUMENT, "1e300 s is not a usable time", anim_crowd_advance(crowd, 1e300));
+    FAILS(BAD_ARGUMENT, "1e30 is not a usable rate", anim_character_set_time_scale(crowd, hero, 1e30f));
     FAILS(BAD_ARGUMENT, "NaN", anim_crowd_advance(crowd, NAN));
     FAILS(BAD_ARGUMENT, "NaN", anim_character_fade(crowd, hero, "slider", NAN));
     FAILS(BAD_ARGUMENT, "flattens", anim_character_set_world(crowd, hero, &matrix));
     FAILS(BAD_ARGUMENT, "no joint 3, only 3", anim_character_joints(crowd, hero, (uint32_t[]){3}, 1, &matrix, 1, &count));
     FAILS(BAD_ARGUMENT, "no part 0", anim_model_indices(world.model, 0, NULL, 0, &count));
     FAILS(BAD_ARGUMENT, "no shape 9", anim_crowd_cast_rays(crowd, &hero, 1, 9, NULL, 0, NULL, 0, &count));
-    FAILS(BAD_ARGUMENT, "cannot be 0 long",
+    FAILS(BAD_ARGUMENT, "cannot be 0.0 long",
           anim_crowd_cast_rays(crowd, &hero, 1, 0, &(AnimRay){.direction = {0, 0, 1}}, 1, &hit, 1, &count));
     FAILS(BAD_ARGUMENT, "0 threads", anim_crowd_set_threads(crowd, 0));
 

@@ -188,6 +188,9 @@ static void a_list_of_mixed_characters_is_packed_in_order(void) {
     }
     OK(anim_character_palette(world.crowd, list[41], alone, 22, &count));
     CHECK(!memcmp(alone, palettes + 142, sizeof alone));
+    AnimMatrix without_curves[164];
+    OK(anim_crowd_palettes(world.crowd, list, 42, without_curves, 164, &count));
+    CHECK(!memcmp(without_curves, palettes, sizeof palettes));
     OK(anim_character_curves(world.crowd, list[0], &curve, 1, &count));
     OK(anim_model_curve(figure, 0, &name));
     CHECK(curve == 0.25f), SAYS(name, "breath");
@@ -252,12 +255,16 @@ static void rays_hit_the_nearest_character(void) {
     NEAR(hits[0].normal.x, -1 / sqrt(5)), NEAR(hits[0].normal.z, 2 / sqrt(5)), NEAR(hits[1].normal.z, -1);
     OK(anim_crowd_cast_rays(world.crowd, both, 2, ANIM_SHAPE_CAPSULES, rays, 3, hits, 3, &count));
     CHECK(hits[0].character == both[1] && hits[0].distance > 1 && hits[0].distance <= 7.5f && hits[2].character == 0);
-    end(world);
 
+    // One with no mesh is passed over.
     OK(anim_model_load_bytes(SIGN, strlen(SIGN), &(AnimLoadOptions){.drops_meshes = true}, &model));
-    world = world_of(model, NULL);
-    FAILS(BAD_ARGUMENT, "no mesh", anim_crowd_cast_rays(world.crowd, &world.hero, 1, 0, rays, 3, hits, 3, &count));
-    end(world);
+    World bare = world_of(model, NULL);
+    OK(anim_crowd_spawn(world.crowd, bare.graph, &both[0]));
+    for (uint32_t shape = ANIM_SHAPE_CAPSULES; shape <= ANIM_SHAPE_MESH; shape++) {
+        OK(anim_crowd_cast_rays(world.crowd, both, 2, shape, rays, 3, hits, 3, &count));
+        CHECK(hits[0].character == both[1] && hits[1].character == both[1]);
+    }
+    end(bare), end(world);
 }
 
 // Two animations, both without a name, hold a node at X = 1 and at X = 2.
