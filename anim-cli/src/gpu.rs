@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anim_gpu::{Evaluation, GpuContext, GpuOptions};
+use anim_gpu::{Evaluation, GpuContext, GpuError, GpuOptions, Palettes};
+use anim_graph::Crowd;
 use anyhow::{Context, Result, anyhow, bail};
 use image::RgbaImage;
 
@@ -53,10 +54,13 @@ impl Gpu {
         Self { context: GpuContext::new(device, queue, GpuOptions::default()), info: adapter.get_info(), fault }
     }
 
-    /// The same device, with crowds evaluated on it.
-    pub(crate) fn evaluating(self) -> Self {
+    /// Has crowds evaluated on the device from now on, if it can do that.
+    pub(crate) fn start_evaluating(&mut self) -> Result<(), GpuError> {
         let options = GpuOptions { evaluation: Evaluation::Gpu, ..self.context.options() };
-        Self { context: GpuContext::new(self.context.device(), self.context.queue(), options), ..self }
+        let context = GpuContext::new(self.context.device(), self.context.queue(), options);
+        Palettes::new(&context).upload(&mut Crowd::new())?;
+        self.context = context;
+        Ok(())
     }
 
     /// The adapter and its backend.

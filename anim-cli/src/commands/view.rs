@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::input::{Reading, has_extension};
+use crate::output::note;
 use crate::viewer::{self, Sources, Viewer};
 
 /// Play a model's clips or a graph in a window, and reload them as they change
@@ -21,6 +22,9 @@ pub(super) struct View {
 impl View {
     pub(super) fn run(mut self) -> Result<()> {
         self.graph = self.graph.or_else(|| self.file.take_if(|file| has_extension(file, &["ron"])));
-        viewer::run(Viewer::open(Sources { model: self.file, graph: self.graph, reading: self.reading })?)
+        let viewer = Viewer::open(Sources { model: self.file, graph: self.graph, reading: self.reading })?;
+        // The window may not open.
+        viewer.error.iter().for_each(|error| note("warning", error));
+        viewer::run(viewer)
     }
 }

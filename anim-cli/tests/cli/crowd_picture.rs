@@ -1,8 +1,8 @@
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{GREEN, RED, Workspace, azure_pixels, differences, pixels_of};
+use crate::{GREEN, Outcome, RED, Workspace, azure_pixels, differences, pixels_of};
 
 const SMALL: &str = "crowd --count 40 --frames 1";
 
@@ -92,6 +92,19 @@ fn evaluating_on_the_gpu_sends_only_plans_and_draws_the_same_picture() {
         number("uploaded_bytes_per_character") < 128.0 && number("cpu_ns_per_character") < number("ns_per_character")
     );
     assert!(differences(&workspace.picture("off.png"), &workspace.picture("evaluate.png")) < 200);
+}
+
+#[test]
+#[ignore = "needs Mesa's OpenGL driver"]
+fn a_device_that_cannot_evaluate_says_so_once_and_times_uploading() {
+    let workspace = Workspace::new();
+    let mut command = workspace.command(&format!("{SMALL} --gpu evaluate --json"));
+    let es_3 = [("WGPU_BACKEND", "gl"), ("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];
+    let Outcome { code, out, err } = Outcome::of(command.envs(es_3));
+    assert!(code == 0 && err.matches("timing --gpu upload instead").count() == 1, "{err}");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert_eq!(report["gpu"], "upload");
+    assert_eq!(report["checksum"], workspace.json(&format!("{SMALL} --gpu off"))["checksum"]);
 }
 
 #[test]

@@ -69,13 +69,13 @@ impl Screen {
 }
 
 #[test]
-fn with_no_display_it_suggests_render_and_a_bad_file_is_refused_first() {
+fn with_no_display_it_suggests_render_and_still_tells_of_a_bad_file() {
     let workspace = Workspace::new();
-    let mut command = workspace.command("view lift.gltf");
-    let Outcome { code, err, .. } = Outcome::of(command.env_remove("DISPLAY"));
-    assert!(code == 1 && err.contains("no display") && err.contains("`anim render`"), "{err}");
-    workspace.assert_refused("view lift.gltf --graph absent.ron", "absent.ron");
-    workspace.assert_refused("view lift.gltf --with absent.bvh", "absent.bvh");
+    for (options, bad) in [("", ""), (" --graph absent.ron", "absent.ron"), (" --with absent.bvh", "absent.bvh")] {
+        let mut command = workspace.command(&format!("view lift.gltf{options}"));
+        let Outcome { code, err, .. } = Outcome::of(command.env_remove("DISPLAY"));
+        assert!(code == 1 && err.contains("no display") && err.contains("`anim render`") && err.contains(bad), "{err}");
+    }
 }
 
 #[test]

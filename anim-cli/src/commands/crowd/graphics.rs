@@ -1,7 +1,8 @@
 //! What a run does with the GPU. What the user asked for must work; a default that cannot is left out, with a note.
 
+use anim_gpu::GpuError;
 use anim_graph::Model;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::RunCrowd;
 use crate::gpu::Gpu;
@@ -47,14 +48,21 @@ impl Graphics {
         let file = file.map(|file| excuse(asked_picture, "no picture", file)).transpose()?.flatten();
 
         if command.gpu == Some(GpuUse::Evaluate) {
-            return Ok(Self { gpu: Some(Gpu::open()?.evaluating()), timed: GpuUse::Evaluate, file });
+            let mut gpu = Gpu::open()?;
+            // An engine's frames would fall back in the same way, so there is still something to time.
+            let timed = match gpu.start_evaluating() {
+                Ok(()) => GpuUse::Evaluate,
+                Err(GpuError::CannotEvaluate) => {
+                    note("warning", "the adapter has no compute shaders; timing --gpu upload instead");
+                    check_upload(palette_bytes).map(|()| GpuUse::Upload)?
+                }
+                Err(error) => return Err(error.into()),
+            };
+            return Ok(Self { gpu: Some(gpu), timed, file });
         }
         // Skinning on the CPU is the alternative to uploading.
-        let mut uploads = asked_upload || (command.gpu.is_none() && command.workload != Workload::Skin);
-        if uploads && palette_bytes > UPLOAD_LIMIT {
-            let refusal = anyhow!("{palette_bytes} bytes of palettes are past the limit of {UPLOAD_LIMIT} for upload");
-            uploads = excuse::<()>(asked_upload, "no upload", Err(refusal))?.is_some();
-        }
+        let wants_upload = asked_upload || (command.gpu.is_none() && command.workload != Workload::Skin);
+        let uploads = wants_upload && excuse(asked_upload, "no upload", check_upload(palette_bytes))?.is_some();
         let loss = match (uploads, &file) {
             (false, None) => return Ok(Self { gpu: None, timed: GpuUse::Off, file }),
             (false, Some(_)) => "no picture",
@@ -64,6 +72,14 @@ impl Graphics {
         let gpu = excuse(asked_upload || asked_picture, loss, Gpu::open())?;
         Ok(Self { timed: if uploads && gpu.is_some() { GpuUse::Upload } else { GpuUse::Off }, gpu, file })
     }
+}
+
+fn check_upload(palette_bytes: u64) -> Result<()> {
+    ensure!(
+        palette_bytes <= UPLOAD_LIMIT,
+        "{palette_bytes} bytes of palettes are past the limit of {UPLOAD_LIMIT} for upload"
+    );
+    Ok(())
 }
 
 /// Turns the failure of something that was not asked for into a note that starts with `loss`.

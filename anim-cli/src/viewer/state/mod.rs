@@ -68,7 +68,7 @@ pub(crate) enum Action {
 pub(crate) struct Viewer {
     pub(super) show: Show,
     /// What last went wrong, until a file is read or it is dismissed.
-    pub(super) error: Option<String>,
+    pub(crate) error: Option<String>,
     pub(super) is_playing: bool,
     pub(super) is_looping: bool,
     pub(super) speed: f32,
@@ -79,17 +79,27 @@ pub(crate) struct Viewer {
 }
 
 impl Viewer {
+    /// Shows `sources` or, beneath their error, as much as is good: the model with no graph, or the built-in character.
     pub(crate) fn open(sources: Sources) -> Result<Self> {
-        let document = Document::read(sources, None)?;
-        let (watcher, subject) = (Watcher::of(&document), Show::first_subject(&document));
+        let stamps = sources.stamps();
+        let (show, error) = match Document::read(Sources { graph: None, ..sources.clone() }, None) {
+            Ok(model) => match Document::read(sources.clone(), Some(&model)).and_then(Show::opening) {
+                Ok(show) => (show, None),
+                Err(error) => (Show::opening(model)?, Some(error)),
+            },
+            Err(error) => {
+                let built_in = Sources { model: None, graph: None, reading: sources.reading.alone() };
+                (Show::opening(Document::read(built_in, None)?)?, Some(error))
+            }
+        };
         Ok(Self {
-            show: Show::new(document, subject)?,
-            error: None,
+            watcher: Watcher::new(sources, stamps, &show.document),
+            show,
+            error: error.map(|error| format!("{error:#}")),
             is_playing: true,
             is_looping: true,
             speed: 1.0,
             advance_cost: Duration::ZERO,
-            watcher,
             since_look: Duration::ZERO,
         })
     }

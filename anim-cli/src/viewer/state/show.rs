@@ -37,6 +37,11 @@ pub(crate) struct Show {
 }
 
 impl Show {
+    pub(super) fn opening(document: Document) -> Result<Self> {
+        let subject = Self::first_subject(&document);
+        Self::new(document, subject)
+    }
+
     pub(super) fn new(document: Document, subject: Subject) -> Result<Self> {
         let (model, mut evaluator) = (&document.model, Evaluator::new());
         let player = Player::new(&document, subject)?;
@@ -103,7 +108,7 @@ impl Show {
     }
 
     /// The graph, or else the last clip that was added, or else the first, or else the rest pose.
-    pub(super) fn first_subject(document: &Document) -> Subject {
+    fn first_subject(document: &Document) -> Subject {
         match (&document.graph, document.model.clips()) {
             (Some(_), _) => Subject::Graph,
             (None, [earlier @ .., _]) if !document.sources.reading.clip_files().is_empty() => {
@@ -129,7 +134,7 @@ impl Show {
         skeleton.write_model_matrices(&self.pose, &mut self.joints);
         self.cast.pose_puppet(&self.pose)?;
         self.bounds = self.cast.bounds(model, &mut self.evaluator)?;
-        self.stand.follow(self.bounds.center());
+        self.stand.follow(&self.bounds);
         Ok(())
     }
 }

@@ -52,16 +52,20 @@ impl Stand {
         self.to_world * travel.to_matrix()
     }
 
-    /// Lets the character pull the point that the camera follows towards its `center`.
-    pub(super) fn follow(&mut self, center: Vec3) {
+    /// Lets the character, which is within `bounds`, pull the point that the camera follows. The room grows to take in
+    /// its highest leap, since a graph's poses cannot be measured beforehand.
+    pub(super) fn follow(&mut self, bounds: &Bounds) {
+        let center = bounds.center();
         if center.is_finite() {
             self.anchor = center + (self.anchor - center).clamp_length_max(LEASH / self.scale);
+            self.room.y = self.room.y.max(bounds.transformed(&self.to_world).max.y);
         }
     }
 
     /// What a camera that follows the character looks at.
     pub(crate) fn focus(&self, travel: Motion) -> Vec3 {
-        self.to_world(travel).transform_point(self.anchor).with_y(0.5 * self.room.y)
+        let [here, travelled] = [Motion::NONE, travel].map(|travel| self.to_world(travel).transform_point(self.anchor));
+        travelled.with_y(0.5 * self.room.y + travelled.y - here.y)
     }
 
     /// From the character to member number `index` of the crowd, which is behind it so as not to hide it.

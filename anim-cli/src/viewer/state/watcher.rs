@@ -19,9 +19,9 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub(super) fn of(document: &Document) -> Self {
-        let [tried, seen, shown] = std::array::repeat(document.stamps.clone());
-        Self { wanted: document.sources.clone(), tried, seen, shown, job: None }
+    /// Watches `wanted`, which were just read in the versions `tried`, while `current` is showing.
+    pub(super) fn new(wanted: Sources, tried: Stamps, current: &Document) -> Self {
+        Self { wanted, seen: tried.clone(), tried, shown: current.stamps.clone(), job: None }
     }
 
     /// Starts to read `sources`, and forgets any read that is under way.

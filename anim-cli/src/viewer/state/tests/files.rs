@@ -98,3 +98,26 @@ fn saving_the_open_file_after_a_bad_drop_reloads_it() {
     desk.wait(NOTICE);
     assert_eq!((&desk.viewer.error, reach(&desk)), (&None, 40.0));
 }
+
+#[test]
+fn bad_files_at_the_start_show_their_errors_and_play_once_they_are_mended() {
+    let mut desk = Desk::new();
+    let (model, graph) = (desk.write("slide.bvh", &slide(5)[..40]), desk.write("hero.ron", "(output: "));
+    let both = Sources { graph: Some(graph), ..sources(Some(model)) };
+    let shown = |desk: &Desk| (desk.viewer.show.document.sources.model_name(), desk.player().subject);
+    desk.viewer = Viewer::open(both.clone()).unwrap();
+    desk.wait(NOTICE);
+    assert!(desk.viewer.error.as_ref().is_some_and(|it| it.contains("slide.bvh")));
+    assert_eq!(shown(&desk), ("Built-in character".into(), Subject::Clip(0)));
+
+    desk.write("slide.bvh", &slide(5));
+    desk.wait(NOTICE);
+    assert!(desk.viewer.error.as_ref().is_some_and(|it| it.contains("hero.ron")));
+    desk.viewer = Viewer::open(both).unwrap();
+    assert!(desk.viewer.error.as_ref().is_some_and(|it| it.contains("hero.ron")));
+    assert_eq!(shown(&desk), ("slide.bvh".into(), Subject::Clip(0)));
+
+    desk.write("hero.ron", "(output: Pose)");
+    desk.wait(NOTICE);
+    assert_eq!((&desk.viewer.error, shown(&desk)), (&None, ("slide.bvh".into(), Subject::Graph)));
+}

@@ -112,3 +112,28 @@ fn a_shared_node_counts_only_along_the_wires_that_are_chosen() {
     let activity = diagram.activity(&desk.player().actor.graph);
     assert_eq!(diagram.wires.iter().map(|wire| wire.weight(&activity)).collect::<Vec<_>>(), [0.25, 0.0, 0.75, 0.25]);
 }
+
+#[test]
+fn the_camera_takes_in_the_whole_of_a_jump_whether_the_pose_or_root_motion_makes_it() {
+    let leap = |motion: &str| format!("(output: Clip(\"leap\"), {motion})");
+    let travelling = leap(r#"root_motion: true, clips: {"leap": (root_motion: (joint: "hips", along: [Y]))}"#);
+    let mut desks = vec![Desk::with("hero.ron", CHARACTER)];
+    desks[0].set("jump", Trigger::Set);
+    for graph in [leap(""), travelling] {
+        let mut desk = Desk::with("leap.bvh", &slide(0).replace("0 0 0\n0 0 0\n", "0 0 0\n0 60 0\n"));
+        desk.act(Action::Open(vec![desk.write("leap.ron", &graph)]));
+        desks.push(desk);
+    }
+    for (number, mut desk) in desks.into_iter().enumerate() {
+        for _ in 0..20 {
+            desk.wait(50);
+            let show = &desk.viewer.show;
+            let camera = Orbit::default().camera(show.stand.focus(show.player.actor.travel), show.stand.room);
+            let bounds = show.bounds.transformed(&show.to_world());
+            for height in [bounds.min.y, bounds.max.y] {
+                let angle = (bounds.center().with_y(height) - camera.eye).angle_between(camera.forward);
+                assert!(angle < 0.5 * camera.field, "{number} is out of view at {} ms", desk.milliseconds());
+            }
+        }
+    }
+}
