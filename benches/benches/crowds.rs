@@ -1,56 +1,13 @@
 //! Whole frames through the public `Crowd`.
 
-use anim_benches::{PlainCrowd, Subject};
-use anim_cli::workload::{Cast, Director, Workload};
-use anim_graph::{Crowd, Kernels, Model, SimdLevel};
+use anim_benches::{PlainCrowd, Scene, Subject};
+use anim_cli::workload::{Cast, Workload};
+use anim_graph::{Kernels, SimdLevel};
 use anyhow::Result;
 use criterion::{Bencher, Criterion, Throughput};
 
 const WORKLOADS: [(&str, Workload); 4] =
     [("play", Workload::Play), ("blend", Workload::Blend), ("layered", Workload::Layered), ("seek", Workload::Seek)];
-
-/// A crowd and what drives it.
-pub(crate) struct Scene {
-    pub(crate) director: Director,
-    pub(crate) crowd: Crowd,
-}
-
-impl Scene {
-    pub(crate) fn new(model: &Model, workload: Workload, count: usize, kernels: Kernels) -> Result<Self> {
-        let director = Director::new(workload, &Cast::new(model, workload, Vec::new(), None)?)?;
-        let mut scene = Self { director, crowd: Crowd::with_kernels(kernels) };
-        scene.director.populate(&mut scene.crowd, count)?;
-        Ok(scene)
-    }
-
-    pub(crate) fn advance(&mut self) {
-        self.director.advance(&mut self.crowd).expect("the step is valid");
-    }
-
-    pub(crate) fn frame(&mut self) {
-        self.advance();
-        self.crowd.evaluate();
-    }
-
-    /// Replaces every character several times over in random order, among other allocations, so that the graphs end
-    /// up scattered in memory.
-    fn churn(&mut self) -> Result<Vec<Vec<u8>>> {
-        let mut random = fastrand::Rng::with_seed(3);
-        let mut ids: Vec<_> = self.crowd.iter().map(|character| character.id()).collect();
-        let mut clutter = vec![Vec::new(); ids.len()];
-        for _ in 0..20 {
-            random.shuffle(&mut ids);
-            let leaving = ids.split_off(ids.len() / 2);
-            leaving.iter().try_for_each(|&id| self.crowd.despawn(id).map(drop))?;
-            for _ in leaving {
-                let place = random.usize(..clutter.len());
-                clutter[place] = vec![1; random.usize(16..1024)];
-                ids.push(self.crowd.spawn(self.director.character()?));
-            }
-        }
-        Ok(clutter)
-    }
-}
 
 /// Times `work` on a pool of `threads`.
 pub(crate) fn on_threads<T: Send>(

@@ -1,13 +1,13 @@
 //! A field of 100,000 characters, with levels of detail by their distance from a moving camera.
 
-use anim_benches::Subject;
+use anim_benches::{Scene, Subject};
 use anim_cli::workload::Workload;
 use anim_graph::glam::{Vec2, vec2};
 use anim_graph::{CharacterId, Detail, Kernels, Lod, Mask, Model, Ticks};
 use anyhow::Result;
 use criterion::Criterion;
 
-use crate::crowds::{Scene, on_threads};
+use crate::crowds::on_threads;
 
 const COUNT: usize = 100_000;
 /// They stand a metre apart, in rows of this many.

@@ -2,13 +2,13 @@
 
 use std::hint::black_box;
 
-use anim_benches::Subject;
+use anim_benches::{Scene, Subject};
 use anim_cli::workload::Workload;
 use anim_graph::{Evaluator, Graph, JointMatrix, Kernels, Visibility};
 use anyhow::{Context, Result};
 use criterion::{Criterion, Throughput};
 
-use crate::crowds::{Scene, on_threads};
+use crate::crowds::on_threads;
 
 const COUNT: usize = 1_000;
 

@@ -1,20 +1,16 @@
 //! Inputs unlike the benchmark character: tiny and huge rigs, a face, hundreds of clips, and many skeletons at once.
 
 use std::hint::black_box;
-use std::sync::Arc;
 
-use anim_benches::dense_capture;
-use anim_cli::workload::{Cast, Director, Workload};
+use anim_benches::{Scene, face, many_clips, rig};
+use anim_cli::workload::Workload;
 use anim_graph::glam::Vec3;
-use anim_graph::{
-    Clip, Crowd, JointMatrix, Kernels, KeyTimes, Mesh, Model, MorphDelta, MorphTarget, RawMesh, SkinnedVertex, Ticks,
-    Track,
-};
+use anim_graph::{JointMatrix, Kernels, Mesh, MorphDelta, MorphTarget, RawMesh, SkinnedVertex};
 use anyhow::Result;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
 
-use crate::crowds::{Scene, on_threads};
+use crate::crowds::on_threads;
 
 const MORPHS: u32 = 200;
 
@@ -32,9 +28,9 @@ pub(crate) fn run(criterion: &mut Criterion) -> Result<()> {
     for (name, workload) in [("face/play", Workload::Play), ("face/blend", Workload::Blend)] {
         frames(group, name, 1_000, || Scene::new(&face()?, workload, 1_000, Kernels::detect()));
     }
-    frames(group, "4-clips", 10_000, || mixed(&[rig(64)?], 1));
-    frames(group, "500-clips", 10_000, || mixed(&[rig(64)?], 125));
-    frames(group, "10-skeletons", 10_000, || mixed(&(59..69).map(rig).collect::<Result<Vec<_>>>()?, 1));
+    frames(group, "4-clips", 10_000, || Scene::mixed(&[rig(64)?], 10_000));
+    frames(group, "500-clips", 10_000, || Scene::mixed(&[many_clips()?], 10_000));
+    frames(group, "10-skeletons", 10_000, || Scene::mixed(&(59..69).map(rig).collect::<Result<Vec<_>>>()?, 10_000));
     morphing(group)
 }
 
@@ -44,36 +40,6 @@ fn frames(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, count: usize, ma
     group.throughput(Throughput::Elements(count as u64)).bench_function(format!("{name}/{count}"), |bencher| {
         on_threads(bencher, 1, scene.get_or_insert_with(|| make().expect("the scene is valid")), Scene::frame)
     });
-}
-
-fn rig(joints: u32) -> Result<Model> {
-    Ok(Model::new(dense_capture(joints, 30, 4)?)?)
-}
-
-/// Five joints, and 200 curves that all move.
-fn face() -> Result<Model> {
-    let (mut editor, mut random) = (rig(5)?.edit(), fastrand::Rng::with_seed(2));
-    let times = KeyTimes::new((0..=120).map(|key| Ticks::frames(key, 30)))?;
-    for (clip, morph) in (0..2).flat_map(|clip| (0..MORPHS).map(move |morph| (clip, morph))) {
-        let weights = Track::linear(times.clone(), times.iter().map(|_| random.f32()).collect())?;
-        editor.set_curve(&format!("take{clip}"), &format!("shape{morph}"), weights)?;
-    }
-    Ok(editor.finish()?)
-}
-
-/// 10,000 characters that take `models` in turn. Each plays one of so many `copies` of its model's clips, every copy
-/// with keys of its own.
-fn mixed(models: &[Model], copies: usize) -> Result<Scene> {
-    let director = |model: &Model| {
-        let copy = |clip: &Arc<Clip>| clip.with_name("copy");
-        let clips = (0..copies).flat_map(|_| model.clips().iter().map(copy)).collect();
-        Director::new(Workload::Mixed, &Cast::new(model, Workload::Mixed, clips, None)?)
-    };
-    let (mut directors, mut crowd) = (models.iter().map(director).collect::<Result<Vec<_>>>()?, Crowd::new());
-    for number in 0..10_000 {
-        crowd.spawn(directors[number % models.len()].character()?);
-    }
-    Ok(Scene { director: directors.swap_remove(0), crowd })
 }
 
 /// A head of 10,000 vertices, of which each morph target moves 1,000 neighbours.

@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
 use anim_graph::glam::{Quat, Vec3};
-use anim_graph::{Channel, KeyTimes, Model, RawClip, RawJoint, RawModel, Skeleton, Skin, Ticks, Track, Transform};
+use anim_graph::{
+    Channel, KeyTimes, Material, Mesh, Model, MorphDelta, MorphTarget, Part, RawClip, RawJoint, RawMesh, RawModel,
+    Skeleton, Skin, Ticks, Track, Transform,
+};
 use anyhow::Result;
 
 /// A model to time, and what to call it.
@@ -39,6 +42,41 @@ impl Subject {
     pub fn large_rig() -> Result<Self> {
         Ok(Self { name: "300-joints", model: Model::new(dense_capture(300, 30, 4)?)? })
     }
+}
+
+/// So many joints that all turn, in four clips of four seconds at 30 keys a second.
+pub fn rig(joints: u32) -> Result<Model> {
+    Ok(Model::new(dense_capture(joints, 30, 4)?)?)
+}
+
+/// 64 joints, and 500 clips that each have keys of their own.
+pub fn many_clips() -> Result<Model> {
+    let model = rig(64)?;
+    let copies =
+        model.clips().iter().cycle().zip(0..500).map(|(clip, number)| clip.with_name(&format!("take{number}")));
+    Ok(model.clone().with_clips(copies)?)
+}
+
+/// Five joints, and a triangle with 200 morph targets whose weights all move.
+pub fn face() -> Result<Model> {
+    const MORPHS: usize = 200;
+    let (mut editor, mut random) = (rig(5)?.edit(), fastrand::Rng::with_seed(2));
+    let times = KeyTimes::new((0..=120).map(|key| Ticks::frames(key, 30)))?;
+    for (clip, morph) in (0..4).flat_map(|clip| (0..MORPHS).map(move |morph| (clip, morph))) {
+        let weights = Track::linear(times.clone(), times.iter().map(|_| random.f32()).collect())?;
+        editor.set_curve(&format!("take{clip}"), &format!("shape{morph}"), weights)?;
+    }
+    let mut raw = editor.finish()?.to_raw();
+    let target = MorphTarget { deltas: vec![MorphDelta { position: Vec3::X * 0.01, ..MorphDelta::default() }] };
+    let mesh = Mesh::new(RawMesh {
+        positions: Vec3::AXES.map(|axis| axis * 0.1).into(),
+        triangles: vec![[0, 1, 2]],
+        morph_targets: vec![target; MORPHS],
+        ..RawMesh::default()
+    })?;
+    let (node, material) = (raw.skeleton.joint("joint0")?, Material::default());
+    raw.parts.push(Part { node, surface: 0, mesh, skin: 0, first_slot: 0, first_morph: 0, material });
+    Ok(Model::new(raw)?)
 }
 
 /// Four clips of smooth, noisy motion on a tree of limbs, each five joints long and ending in three more.
