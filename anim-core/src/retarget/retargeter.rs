@@ -163,8 +163,9 @@ impl<'a> Retargeter<'a> {
             self.perform(clip, frames, &mut strides, |_| {});
             strides = strides.iter().map(Stride::closed).collect();
         }
-        let new = |(_, joint)| (joint, Column::<Quat>::new(), Column::<Vec3>::new(), Column::<Vec3>::new());
-        let mut columns: Vec<_> = self.map.pairs().map(new).collect();
+        let new = |joint| (joint, Column::<Quat>::new(), Column::<Vec3>::new(), Column::<Vec3>::new());
+        let mut columns: Vec<_> =
+            self.map.pairs().map(|(_, joint)| joint).chain(self.unmapped_toes()).map(new).collect();
         self.perform(clip, frames, &mut strides, |pose| {
             for (joint, rotations, translations, scales) in &mut columns {
                 let local = pose.locals[Joint::index(*joint)];
@@ -190,6 +191,7 @@ impl<'a> Retargeter<'a> {
         let (mut motion, mut pose) = (Posture::at_rest(&self.map.motion), Posture::at_rest(&self.map.model));
         for time in frames.times() {
             motion.sample(clip, time);
+            self.unmapped_toes().for_each(|toes| pose.locals[toes.index()] = self.to.reference.locals[toes.index()]);
             for (joint, link) in self.map.model.joints().zip(&self.links) {
                 link.iter().for_each(|link| link.follow(self, &motion, &mut pose, joint));
                 pose.place(joint);
@@ -197,6 +199,12 @@ impl<'a> Retargeter<'a> {
             self.plant_feet(&motion, &mut pose, strides);
             record(&pose);
         }
+    }
+
+    /// The only joints that move with nothing to follow.
+    fn unmapped_toes(&self) -> impl Iterator<Item = Joint> {
+        let toes = (0..self.legs.len()).filter_map(|leg| Some(self.yielding_toes(leg)?.joint));
+        toes.filter(|&joint| self.map.driver(joint).is_none())
     }
 
     /// Whether the motion's legs end as they start, wherever the body has got to.

@@ -6,7 +6,7 @@
 
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
-use super::body::Leg;
+use super::body::{Leg, Toes};
 use super::posture::Posture;
 use crate::{Retargeter, TwoBone};
 
@@ -72,7 +72,7 @@ impl Retargeter<'_> {
         goals.iter().enumerate().for_each(|(leg, goal)| self.reach(leg, goal.ankle, pose));
     }
 
-    fn goal(&self, index: usize, motion: &Posture<'_>, pose: &Posture<'_>, stride: &mut Stride) -> Goal {
+    fn goal(&self, index: usize, motion: &Posture<'_>, pose: &mut Posture<'_>, stride: &mut Stride) -> Goal {
         let (from, to, up) = (&self.from, &self.to, self.to.up);
         let ((driver, leg), from_sole, to_sole) = (self.legs[index], &from.soles[index], &to.soles[index]);
         let (followed, ankle) = (self.carry(motion.position(driver.ankle)), pose.position(leg.ankle));
@@ -83,9 +83,7 @@ impl Retargeter<'_> {
         let offset =
             stride.step(pivots, mismatches, to.level(hip - self.carry(motion.position(driver.hip))), to.leg_length);
 
-        let depth = ankle.dot(up) - to_sole.lowest(pose, up);
-        let clearance = self.clearance(index, motion, depth - to_sole.ankle_height(pose, leg.ankle));
-        let height = to.ground + clearance + depth;
+        let (clearance, height) = self.set_down(index, motion, pose);
         let ankle = to.level(followed) + offset + up * height;
 
         let knee = pose.position(leg.knee);
@@ -97,6 +95,27 @@ impl Retargeter<'_> {
         // Lowering a body that is lying down would only bury it.
         let standing = (rise / (0.3 * reach) - 1.0).clamp(0.0, 1.0);
         Goal { ankle, crouch: shortfall * contact * standing }
+    }
+
+    /// The toes of a leg whose motion does not show how far its own reach. They bend, where they would lift the foot.
+    pub(super) fn yielding_toes(&self, index: usize) -> Option<&Toes> {
+        self.to.soles[index].toes.as_ref().filter(|_| !self.from.soles[index].has_tip)
+    }
+
+    /// Bends any yielding toes, and gives the sole's clearance above the ground and the height for the ankle.
+    fn set_down(&self, index: usize, motion: &Posture<'_>, pose: &mut Posture<'_>) -> (f64, f64) {
+        let (sole, ankle, up) = (&self.to.soles[index], self.legs[index].1.ankle, self.to.up);
+        let toes = self.yielding_toes(index).map(|toes| (toes, toes.dip(pose, up))).filter(|&(_, dip)| dip > 0.0);
+        if let Some((toes, dip)) = toes {
+            toes.bend(pose, dip);
+        }
+        let depth = pose.position(ankle).dot(up) - sole.lowest(pose, up);
+        let clearance = self.clearance(index, motion, depth - sole.ankle_height(pose, ankle));
+        // They straighten as the foot leaves the ground.
+        if let Some((toes, dip)) = toes {
+            toes.bend(pose, -toes.angle_within(clearance.max(0.0)).min(dip));
+        }
+        (clearance, self.to.ground + clearance + depth)
     }
 
     /// How far above the ground a sole should be, whose tilt takes it `droop` farther below its ankle than when flat.

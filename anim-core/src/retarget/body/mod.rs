@@ -3,10 +3,12 @@
 mod calibrate;
 mod leg;
 mod sole;
+mod toes;
 
 use glam::{DMat3, DVec3};
 pub(super) use leg::Leg;
 pub(super) use sole::Sole;
+pub(super) use toes::Toes;
 
 use super::keys::starts_with_calibration;
 use super::posture::{Posture, nearest_axis};

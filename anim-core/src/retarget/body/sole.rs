@@ -2,14 +2,14 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::{Body, Leg};
+use super::{Body, Leg, Toes};
 use crate::retarget::posture::Posture;
 use crate::{Joint, Rig};
 
 /// A point that moves with a joint.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Point {
-    joint: Joint,
+    pub(super) joint: Joint,
     local: DVec3,
 }
 
@@ -31,6 +31,7 @@ pub(crate) struct Sole {
     hull: Vec<Point>,
     /// Whether it is known how far the foot reaches: from a mesh, or from a joint beyond the toes' own.
     pub(crate) has_tip: bool,
+    pub(crate) toes: Option<Toes>,
     /// Where the leg ends. It is the ankle, unless the foot hangs from something else and has been moved away.
     pub(crate) leg_end: Point,
 }
@@ -43,9 +44,11 @@ impl Sole {
         let joints = posture.skeleton.subtree(leg.ankle);
         let ball = leg.toes.or(joints.last().copied()).unwrap_or(leg.ankle);
         let shadow = || joints.iter().map(|&joint| Point::new(posture, joint, under(joint))).collect();
+        let points = hull.map_or_else(shadow, <[_]>::to_vec);
         Self {
             pivots: [leg.ankle, ball].map(|joint| Point::new(posture, leg.ankle, under(joint))),
-            hull: hull.map_or_else(shadow, <[_]>::to_vec),
+            toes: Toes::new(body, leg, &points),
+            hull: points,
             has_tip: hull.is_some() || posture.skeleton.children(ball).len() > 0,
             leg_end: Point::new(posture, leg.knee, posture.position(leg.ankle)),
         }

@@ -145,9 +145,9 @@ fn a_motion_whose_feet_stop_short_does_not_lift_the_models() {
             let lift = player.at("foot.L", time).y - original.at("foot.L", time).y;
             let pose = crate::fixtures::sample(&player.0, crate::fixtures::seconds(time));
             let left = mesh.posed_parts(&pose).flatten().map(|vertex| vertex.position).filter(|point| point.x > 0.0);
-            // Toes that nothing bends have to stand on their tips.
-            let is_on_tiptoe = missing == "toe" && left.map(|point| point.y).fold(f32::MAX, f32::min) < 5e-3;
-            assert!(lift < 5e-3 || is_on_tiptoe, "with {missing} missing, the ankle is {lift} m high at {time} s");
+            let lowest = left.map(|point| point.y).fold(f32::MAX, f32::min);
+            assert!(lift.abs() < 5e-3, "with {missing} missing, the ankle is {lift} m high at {time} s");
+            assert!(lowest > -1e-3, "with {missing} missing, the foot is down to {lowest} m at {time} s");
         }
     }
 }
