@@ -31,7 +31,7 @@ impl Trace<'_> {
                 let (first, last) =
                     on_ball().next().zip(on_ball().next_back()).unwrap_or((stance.start, stance.end - 1));
                 let mid_stance = self.span(&(stance.start..first)) + self.span(&(first..last + 1)).scaled(0.5);
-                let marker = Marker::footfall("footfall", foot, self.times[played[stance.start]]);
+                let marker = Marker::footfall(name(foot), foot, self.times[played[stance.start]]);
                 footfalls.extend(marker.map(|marker| marker.with_mid_stance(mid_stance)));
             }
         }
@@ -73,4 +73,10 @@ impl Trace<'_> {
     fn span(&self, steps: &Range<usize>) -> Ticks {
         Ticks::new(self.times[1].count().saturating_mul(steps.len() as i64))
     }
+}
+
+/// Many who hear of an event see only its name. It is spelt so that mirroring swaps its side.
+fn name(foot: u8) -> String {
+    let side = if foot.is_multiple_of(2) { 'L' } else { 'R' };
+    if foot < 2 { format!("footfall.{side}") } else { format!("footfall.{side}{}", foot / 2 + 1) }
 }

@@ -39,8 +39,8 @@ pub struct GaitMeter {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Gait {
-    /// A [footfall](Marker::footfall) named `footfall` for each landing, by time, with its
-    /// [mid-stance](Marker::mid_stance).
+    /// A [footfall](Marker::footfall) for each landing, by time, with its [mid-stance](Marker::mid_stance). They are
+    /// named `footfall.L` and `footfall.R`, then `footfall.L2` and so on for further pairs of feet.
     pub footfalls: Vec<Marker>,
     /// How far the character goes each second, on average, before any velocity scale.
     pub velocity: Vec3,
@@ -49,7 +49,7 @@ pub struct Gait {
 }
 
 impl GaitMeter {
-    /// A meter for these ankle joints, left before right. The first child of each is the ball of the foot.
+    /// A meter for these ankle joints, in pairs with the left first. The first child of each is the ball of the foot.
     pub fn new(skeleton: &Arc<Skeleton>, ankles: &[Joint], up: Axis) -> Result<Self, GaitError> {
         if !(2..=256).contains(&ankles.len()) {
             return Err(GaitError::Count { count: ankles.len() });

@@ -48,6 +48,15 @@ fn gaits_have_the_speed_and_the_landings_that_they_were_made_with() {
 }
 
 #[test]
+fn a_footfalls_name_says_which_foot() {
+    let ankles = ["foot.L", "foot.R", "foot.L", "foot.R"].map(|name| MODEL.joint(name).unwrap());
+    let gait = GaitMeter::new(MODEL.skeleton(), &ankles, Axis::Y).unwrap().measure(MODEL.clip("Walk").unwrap());
+    let mut names: Vec<_> = gait.footfalls.iter().map(|fall| (fall.foot().unwrap(), fall.name.as_str())).collect();
+    names.sort_unstable();
+    assert_eq!(names, [(0, "footfall.L"), (1, "footfall.R"), (2, "footfall.L2"), (3, "footfall.R2")]);
+}
+
+#[test]
 fn a_clip_that_takes_no_step_comes_back_as_it_was() {
     for clip in ["Idle", "Wave", "Aim", "Attack"].map(|name| MODEL.clip(name).unwrap()) {
         assert_eq!(meter().annotate(clip).unwrap().id(), clip.id(), "{}", clip.name());
