@@ -102,7 +102,7 @@ fn in_order(mut numbers: Vec<u32>) -> Vec<u32> {
 }
 
 /// Along a triangle's normal, and twice as long as its area.
-fn area([a, b, c]: [DVec3; 3]) -> DVec3 {
+pub(crate) fn area([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 

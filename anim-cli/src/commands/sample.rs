@@ -108,7 +108,10 @@ impl Sample {
             model.parts().iter().zip(model.posed_parts(pose)).map(|(part, vertices)| Surface {
                 source: skeleton.source(part.node),
                 primitive: part.surface,
-                positions: vertices.iter().map(|vertex| vertex.position.into()).collect(),
+                positions: vertices[..part.mesh.original_vertices()]
+                    .iter()
+                    .map(|vertex| vertex.position.into())
+                    .collect(),
             })
         };
         Ok(Moment {

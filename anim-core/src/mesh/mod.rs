@@ -21,6 +21,8 @@ pub struct Mesh {
     id: ContentId,
     data: RawMesh,
     unweighted: usize,
+    /// How many of the last vertices a reader added, as copies of its file's.
+    copies: usize,
     slot_extents: Vec<SlotExtent>,
     /// Made when the CPU first skins it, which baking does and a game that skins on the GPU never has to.
     packets: OnceLock<Packets>,
@@ -30,7 +32,11 @@ impl Mesh {
     /// Checks `raw`, fills in missing normals, and makes each vertex's weights sum to 1, heaviest first.
     ///
     /// A vertex whose weights are all zero follows slot 0, and a model [warns](crate::Model::warnings) of it.
-    pub fn new(mut raw: RawMesh) -> Result<Arc<Self>, MeshError> {
+    pub fn new(raw: RawMesh) -> Result<Arc<Self>, MeshError> {
+        Self::with_copies(raw, 0)
+    }
+
+    fn with_copies(mut raw: RawMesh, copies: usize) -> Result<Arc<Self>, MeshError> {
         // First, because changes to one vertex can overflow when summed.
         raw.morph_targets.iter_mut().for_each(merge_deltas);
         raw.check()?;
@@ -40,16 +46,16 @@ impl Mesh {
         if raw.influences.is_empty() {
             raw.influences = vec![Influence::WHOLLY_FIRST; raw.positions.len()];
         }
-        let width = width(&raw);
+        let (width, originals) = (width(&raw), raw.positions.len() - copies);
         let mut unweighted = 0;
-        for influences in raw.influences.chunks_exact_mut(width) {
+        for (vertex, influences) in raw.influences.chunks_exact_mut(width).enumerate() {
             if influences.iter().all(|influence| influence.weight == 0.0) {
                 influences[0] = Influence::WHOLLY_FIRST;
-                unweighted += 1;
+                unweighted += usize::from(vertex < originals);
             }
             normalize(influences);
         }
-        Ok(Self::assemble(raw, unweighted))
+        Ok(Self::assemble(raw, unweighted, copies))
     }
 
     /// The same mesh with every length multiplied by `factor`.
@@ -58,12 +64,12 @@ impl Mesh {
         let deltas = raw.morph_targets.iter_mut().flat_map(|target| &mut target.deltas);
         raw.positions.iter_mut().chain(deltas.map(|delta| &mut delta.position)).for_each(|point| *point *= factor);
         raw.check()?;
-        Ok(Self::assemble(raw, self.unweighted))
+        Ok(Self::assemble(raw, self.unweighted, self.copies))
     }
 
-    fn assemble(data: RawMesh, unweighted: usize) -> Arc<Self> {
+    fn assemble(data: RawMesh, unweighted: usize, copies: usize) -> Arc<Self> {
         let (slot_extents, packets) = (slot_extents(&data), OnceLock::new());
-        Arc::new(Self { id: fingerprint(&data), unweighted, slot_extents, packets, data })
+        Arc::new(Self { id: fingerprint(&data), unweighted, copies, slot_extents, packets, data })
     }
 
     /// Equal for meshes with equal content.
@@ -79,6 +85,11 @@ impl Mesh {
     /// The position of each vertex before morphing and skinning.
     pub fn positions(&self) -> &[Vec3] {
         &self.data.positions
+    }
+
+    /// How many vertices it came with. Any after those are copies, which give flat normals to a glTF mesh that has none.
+    pub fn original_vertices(&self) -> usize {
+        self.data.positions.len() - self.copies
     }
 
     /// Each vertex's influences, heaviest first. Every vertex has as many; the unused ones have weight 0 and slot 0.
@@ -115,6 +126,16 @@ impl Mesh {
     pub(crate) fn slot_extents(&self) -> &[SlotExtent] {
         &self.slot_extents
     }
+}
+
+/// [`Mesh::new`], where the last `copies` vertices are from [`duplicate_vertices`].
+pub fn mesh_with_copies(raw: RawMesh, copies: usize) -> Result<Arc<Mesh>, MeshError> {
+    Mesh::with_copies(raw, copies)
+}
+
+/// Appends a copy of each of `originals` to a mesh whose arrays fit its vertices.
+pub fn duplicate_vertices(raw: &mut RawMesh, originals: &[u32]) {
+    raw.duplicate_vertices(originals);
 }
 
 /// Where the vertices that one slot moves are.

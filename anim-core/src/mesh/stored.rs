@@ -6,8 +6,8 @@ use crate::{Influence, Mesh, RawMesh};
 
 impl Mesh {
     pub(crate) fn write(&self, out: &mut Writer<'_>) {
-        let Self { data, unweighted, id: _, slot_extents: _, packets: _ } = self;
-        out.record(|out| out.put(data).put(unweighted));
+        let Self { data, unweighted, copies, id: _, slot_extents: _, packets: _ } = self;
+        out.record(|out| out.put(data).put(unweighted).put(copies));
     }
 
     /// Checks what [`new`](Self::new) would make true, since doing that again could change the weights' last bits.
@@ -27,7 +27,10 @@ impl Mesh {
             let is_merged =
                 data.morph_targets.iter().all(|target| target.deltas.is_sorted_by(|a, b| a.vertex < b.vertex));
             ensure(is_merged, "a morph target's changes are out of order")?;
-            Ok(Self::assemble(data, input.get("unweighted")?))
+            let unweighted = input.get("unweighted")?;
+            let copies = if input.0.is_empty() { 0 } else { input.get("copies")? };
+            ensure(copies <= vertices, "it has more copies than vertices")?;
+            Ok(Self::assemble(data, unweighted, copies))
         })
     }
 }

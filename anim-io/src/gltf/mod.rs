@@ -9,6 +9,7 @@ mod curves;
 mod draco;
 mod export;
 mod extensions;
+mod facets;
 mod materials;
 #[cfg(feature = "meshopt")]
 mod meshopt;

@@ -5,7 +5,6 @@ use super::Reader;
 use super::accessor::check_vertex_count;
 use super::schema::{Attributes, Mesh, Primitive};
 use crate::error::{Locate, Result};
-use crate::normals::Shading;
 
 type Field = fn(&mut MorphDelta) -> &mut Vec3;
 
@@ -24,25 +23,12 @@ pub(super) fn read(
     reader.budget.reserve(count, size_of::<MorphTarget>())?;
     let mut places = vec![None; if primitive.targets.is_empty() { 0 } else { mesh.positions.len() }];
     let mut targets = Vec::with_capacity(count);
-    let mut shading = shading(primitive, mesh);
     for (index, attributes) in primitive.targets.iter().enumerate() {
         let deltas = deltas(reader, attributes, mesh, &mut places).at(format_args!("targets[{index}]"))?;
-        let deltas = match &mut shading {
-            Some(shading) => shading.with_normals(deltas.into_iter(), reader.budget)?,
-            None => deltas,
-        };
         targets.push(MorphTarget { deltas });
     }
     targets.resize_with(count, MorphTarget::default);
     Ok(targets)
-}
-
-/// What gives each target normals of its own, as glTF asks where a mesh has none. Bad triangles are refused later.
-fn shading(primitive: &Primitive, mesh: &RawMesh) -> Option<Shading> {
-    let vertices = mesh.positions.len() as u32;
-    let is_needed = mesh.normals.is_empty() && !primitive.targets.is_empty();
-    let is_possible = || mesh.triangles.as_flattened().iter().all(|&corner| corner < vertices);
-    (is_needed && is_possible()).then(|| Shading::new(mesh, &Vec::from_iter(0..vertices)))
 }
 
 /// One for each vertex that changes. `places` is where each vertex is in the result, and starts and ends as `None`.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use anim_core::internal::mesh_with_copies;
 use anim_core::{Influence, Mesh, RawMesh};
 use glam::{Vec3, Vec4};
 
@@ -10,12 +11,12 @@ use super::accessor::{Number, check_vertex_count};
 #[cfg(feature = "draco")]
 use super::draco::Draco;
 use super::schema::{ElementType, Mode, Primitive};
-use super::{Reader, morph};
+use super::{Reader, facets, morph};
 use crate::error::{Locate, Result, invalid};
 use crate::mend::mend;
 
 /// What a mesh holds beyond the file's attributes: normals, an influence, triangles and the skinning kernel's copy.
-const BYTES_PER_VERTEX: usize = 64;
+pub(super) const BYTES_PER_VERTEX: usize = 64;
 
 /// Our own attribute, for each vertex's share of dual-quaternion skinning.
 pub(super) const DUAL_QUATERNION: &str = "_DUAL_QUATERNION";
@@ -82,7 +83,8 @@ fn read_mesh(
     if vertices.mode() == Mode::Triangles && !corners.len().is_multiple_of(3) {
         notes.push(format!("{} corners do not make whole triangles, and the spare ones are left out", corners.len()));
     }
-    Ok((Mesh::new(mesh).map_err(invalid)?, notes))
+    let copies = if mesh.normals.is_empty() { facets::separate(&mut mesh, reader.budget)? } else { 0 };
+    Ok((mesh_with_copies(mesh, copies).map_err(invalid)?, notes))
 }
 
 fn converted<T: From<[f32; N]>, const N: usize>(elements: Vec<[f32; N]>) -> Vec<T> {

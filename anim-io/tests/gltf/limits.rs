@@ -79,6 +79,15 @@ fn one_mesh_cannot_be_instanced_without_end() {
 }
 
 #[test]
+fn copies_for_flat_normals_pay_for_their_morph_deltas() {
+    let mut gltf = Gltf::triangle();
+    let indices = gltf.accessor("SCALAR", &[0_u8, 1, 2].repeat(10_000));
+    gltf.set("/meshes/0/primitives/0/indices", json!(indices));
+    gltf.set("/meshes/0/primitives/0/targets", copies(json!({"POSITION": 0}), 1000));
+    assert_past_the_decode_limit(&gltf, "meshes[0].primitives[0]");
+}
+
+#[test]
 fn curves_are_counted_before_they_are_made() {
     let mut gltf = Gltf::triangle();
     gltf.set("/nodes", copies(json!({"mesh": 0}), 1000));

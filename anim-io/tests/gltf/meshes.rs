@@ -117,6 +117,48 @@ fn a_mesh_with_no_normals_gets_them_for_each_morph_target_too() {
     }
 }
 
+/// Four triangles around vertex 0: two that face +Z, one that faces +X, and one with no area.
+fn folded_sheet() -> Gltf {
+    let mut gltf = Gltf::triangle();
+    let corners = [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y, Vec3::Z];
+    gltf.attribute("POSITION", "VEC3", corners.map(<[f32; 3]>::from).as_flattened());
+    gltf.attribute("TEXCOORD_0", "VEC2", corners.map(|corner| [corner.x, corner.y]).as_flattened());
+    let indices = gltf.accessor("SCALAR", &[0_u8, 1, 2, 0, 2, 3, 0, 3, 4, 0, 1, 1]);
+    gltf.set("/meshes/0/primitives/0/indices", json!(indices));
+    gltf
+}
+
+#[test]
+fn a_mesh_with_no_normals_is_flat_and_its_vertices_keep_their_numbers() {
+    let model = folded_sheet().load();
+    let stored = anim_io::load_bytes(&anim_io::Format::ANIM.encode(&model).unwrap().bytes).unwrap();
+    for mesh in [&model, &stored].map(|model| &model.parts()[0].mesh) {
+        let RawMesh { positions, normals, uvs, triangles, .. } = mesh.data();
+        assert_eq!(mesh.original_vertices(), 5);
+        assert_eq!(positions, &[Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y, Vec3::Z, Vec3::ZERO, Vec3::Y]);
+        assert_eq!(triangles, &[[0, 1, 2], [0, 2, 3], [5, 6, 4], [0, 1, 1]]);
+        assert_eq!(normals, &[Vec3::Z, Vec3::Z, Vec3::Z, Vec3::Z, Vec3::X, Vec3::X, Vec3::X]);
+        assert_eq!(uvs[0][5..], [Vec2::ZERO, Vec2::Y]);
+    }
+}
+
+#[test]
+fn a_morph_target_that_folds_a_mesh_with_no_normals_leaves_each_triangle_flat() {
+    let mut gltf = folded_sheet();
+    let lift = gltf.zeros("VEC3", 5);
+    gltf.make_sparse(lift, &[2_u8], &[0.0_f32, 0.0, 1.0]);
+    gltf.set("/meshes/0/primitives/0/targets", json!([{"POSITION": lift}]));
+    gltf.set("/meshes/0/weights", json!([1]));
+    let model = gltf.load();
+    let posed = model.posed_parts(model.skeleton().rest()).next().unwrap();
+    let half = std::f32::consts::FRAC_1_SQRT_2;
+    let triangles = &model.parts()[0].mesh.data().triangles;
+    for (corners, normal) in triangles.iter().zip([[0.0, -half, half], [-half, 0.0, half], [1.0, 0.0, 0.0]]) {
+        corners.iter().for_each(|&vertex| assert_near(posed[vertex as usize].normal, normal, 1e-6));
+    }
+    assert_near(posed[triangles[1][1] as usize].position, [1.0; 3], 1e-6);
+}
+
 #[test]
 fn each_morphed_node_has_its_own_named_curves() {
     let nodes =
