@@ -7,10 +7,10 @@ use anim_core::{
 };
 
 fn signpost() -> Result<Model, EditError> {
-    let mut bones = SkeletonBuilder::new();
-    let post = bones.add_bone("post", None, Transform::IDENTITY);
-    bones.add_bone("hinge", post, Transform::from_translation(2.0 * Vec3::Y));
-    let skeleton = bones.build()?;
+    let mut builder = SkeletonBuilder::new();
+    let post = builder.add_joint("post", None, Transform::IDENTITY);
+    builder.add_joint("hinge", post, Transform::from_translation(2.0 * Vec3::Y));
+    let skeleton = builder.build()?;
 
     let mut swing = ClipBuilder::new("Swing", &skeleton);
     swing.set_interpolation(Interpolation::Cubic);

@@ -61,7 +61,7 @@ pub use channels::Channels;
 pub use clip::{Channel, Clip, ClipError, ClipSet, ClipSettings, Cue, CueKind, Datum, Marker, Playback, RawClip};
 pub use compose::Compose;
 pub use coordinates::{Axes, Axis, Coordinates, CoordinatesError, Unit};
-pub use edit::{Bone, ClipBuilder, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
+pub use edit::{ClipBuilder, DraftJoint, EditError, IntoJoint, Keyframe, ModelEditor, SkeletonBuilder};
 pub use gait::{Gait, GaitError, GaitMeter};
 pub use id::ContentId;
 pub use ik::{Chain, Feet, Gaze, GazeLimits, Goal, Ground, IkError, Limb, Socket, TwoBone, TwoBoneSolution};

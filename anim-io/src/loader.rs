@@ -163,27 +163,28 @@ impl Loader {
 
     /// Reads a file and bakes its clips. Those of an `.anim` file are baked already, and keep their tolerance.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, LoadError> {
-        self.open(path.as_ref(), Self::bake)
+        self.open(path.as_ref(), Self::baked)
     }
 
     /// Reads a file from memory and bakes its clips.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<Model, LoadError> {
-        self.bake(self.read_in(None, bytes)?)
+        self.baked(self.read_in(None, bytes)?)
     }
 
-    /// Bakes a model that was made in code, with the clips of any [other files](Self::with).
-    pub fn load_raw(&self, raw: RawModel) -> Result<Model, LoadError> {
-        self.bake(Content::Tracks(self.convert(raw)?))
+    /// Bakes a model that was made in code as [`load`](Self::load) would a file's: converted, and with the clips of any
+    /// [other files](Self::with). With no options, it is [`Model::new`].
+    pub fn bake(&self, raw: RawModel) -> Result<Model, LoadError> {
+        self.baked(Content::Tracks(self.convert(raw)?))
     }
 
     /// Reads a file, and leaves its clips as exact tracks.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<RawModel, LoadError> {
-        self.open(path.as_ref(), Self::trim)
+        self.open(path.as_ref(), Self::exact)
     }
 
     /// Reads a file from memory, and leaves its clips as exact tracks.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<RawModel, LoadError> {
-        self.trim(self.read_in(None, bytes)?)
+        self.exact(self.read_in(None, bytes)?)
     }
 
     fn open<T>(&self, path: &Path, finish: fn(&Self, Content) -> Result<T, LoadError>) -> Result<T, LoadError> {
@@ -233,13 +234,13 @@ impl Loader {
         unit.into_iter().chain(axes).map(String::from).filter(|warning| !given.contains(warning)).collect()
     }
 
-    fn bake(&self, content: Content) -> Result<Model, LoadError> {
+    fn baked(&self, content: Content) -> Result<Model, LoadError> {
         let bake = |raw| Model::with_tolerance(raw, self.tolerance).map_err(|error| LoadCause::Bake(error).into());
         let model = self.sharing.onto_baked(self, content, bake)?;
         Ok(if self.keeps_meshes { model } else { model.without_meshes() })
     }
 
-    fn trim(&self, content: Content) -> Result<RawModel, LoadError> {
+    fn exact(&self, content: Content) -> Result<RawModel, LoadError> {
         let raw = self.sharing.onto_tracks(self, content.into_tracks())?;
         Ok(if self.keeps_meshes { raw } else { raw.without_meshes().map_err(LoadCause::Bake)? })
     }

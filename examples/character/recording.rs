@@ -8,9 +8,9 @@ use anyhow::Result;
 /// The clip is called `Recording`.
 pub(crate) fn save(model: &Model, frames: &[Pose], path: &str) -> Result<()> {
     let mut editor = model.edit();
-    let mut bones = model.skeleton().to_builder();
-    bones.add_bone("hillside", None, Transform::IDENTITY);
-    editor.set_skeleton(&bones.build()?)?;
+    let mut builder = model.skeleton().to_builder();
+    builder.add_joint("hillside", None, Transform::IDENTITY);
+    editor.set_skeleton(&builder.build()?)?;
     let corners =
         [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|[x, z]| ground_under(vec3(x, 0.0, z)).point);
     editor.add_part(

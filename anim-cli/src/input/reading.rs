@@ -86,9 +86,8 @@ impl Reading {
     /// Loads `file`, or builds the built-in character, and shows any warnings.
     pub(crate) fn load(&self, file: Option<&Path>) -> Result<Model> {
         let loader = self.loader();
-        let model = file
-            .map_or_else(|| loader.load_raw(anim_graph::raw_mannequin()), |file| loader.load(file))
-            .map_err(advise)?;
+        let model =
+            file.map_or_else(|| loader.bake(anim_graph::raw_mannequin()), |file| loader.load(file)).map_err(advise)?;
         warn(model.warnings());
         Ok(model)
     }

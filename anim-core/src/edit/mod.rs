@@ -8,7 +8,7 @@ mod weights;
 
 pub use clip::{ClipBuilder, Keyframe};
 pub use model::ModelEditor;
-pub use skeleton::{Bone, SkeletonBuilder};
+pub use skeleton::{DraftJoint, SkeletonBuilder};
 
 use crate::{ClipError, Joint, MeshError, ModelError, NameError, Skeleton, SkeletonError, SkinError, Ticks, TimeError};
 

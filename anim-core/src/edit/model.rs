@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::parts::PartDraft;
-use super::{Bone, EditError, IntoJoint};
+use super::{DraftJoint, EditError, IntoJoint};
 use crate::{
     Channel, Clip, ClipError, Coordinates, Curve, Joint, Mesh, Model, ModelError, Part, RawClip, RawModel, Skeleton,
     Skin, Tolerance, Track, Transform, find_name,
@@ -115,7 +115,7 @@ impl ModelEditor {
     /// Adds a joint that is at `rest` relative to `parent`, such as a socket or a tail.
     pub fn add_joint(&mut self, name: &str, parent: impl IntoJoint, rest: Transform) -> Result<(), EditError> {
         let mut builder = self.skeleton.to_builder();
-        builder.add_bone(name, Bone::from(parent.into_joint(&self.skeleton)?), rest);
+        builder.add_joint(name, DraftJoint::from(parent.into_joint(&self.skeleton)?), rest);
         self.set_skeleton(&builder.build()?)
     }
 

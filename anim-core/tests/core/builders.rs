@@ -12,7 +12,7 @@ fn names(skeleton: &Skeleton, joints: impl Iterator<Item = Joint>) -> Vec<&str> 
 /// Each bone has the one before it as its parent, and is 1 above that.
 fn tower(bones: &[&str], curves: &[&str]) -> Arc<Skeleton> {
     let mut builder = SkeletonBuilder::new();
-    bones.iter().fold(None, |parent, name| Some(builder.add_bone(*name, parent, at(0.0, 1.0, 0.0))));
+    bones.iter().fold(None, |parent, name| Some(builder.add_joint(*name, parent, at(0.0, 1.0, 0.0))));
     curves.iter().for_each(|name| builder.add_curve(*name, 0.0));
     builder.build().unwrap()
 }
@@ -23,14 +23,14 @@ fn local(builder: &ClipBuilder, skeleton: &Arc<Skeleton>, name: &str, time: f64)
 }
 
 #[test]
-fn bones_are_added_to_a_skeleton_and_walked() {
+fn joints_are_added_to_a_skeleton_and_walked() {
     let first = tower(&["hips", "spine", "head"], &["smile"]);
     assert_eq!(first.to_builder().build().unwrap().id(), first.id());
 
     let mut builder = first.to_builder();
-    let tail = builder.add_bone("tail", builder.bone("hips").unwrap(), at(0.0, 0.0, -1.0));
-    builder.add_bone("tip", tail, at(0.0, 0.0, -2.0));
-    builder.add_bone("prop", None, Transform::IDENTITY);
+    let tail = builder.add_joint("tail", builder.joint("hips").unwrap(), at(0.0, 0.0, -1.0));
+    builder.add_joint("tip", tail, at(0.0, 0.0, -2.0));
+    builder.add_joint("prop", None, Transform::IDENTITY);
     builder.rename(first.joint("spine").unwrap().into(), "back");
     builder.set_rest(tail, at(0.0, 0.0, -3.0));
     let skeleton = builder.build().unwrap();
@@ -41,16 +41,16 @@ fn bones_are_added_to_a_skeleton_and_walked() {
     let tip = skeleton.model_matrices(skeleton.rest())[skeleton.joint("tip").unwrap().index()];
     assert_eq!((tip.translation(), skeleton.curves().len()), (vec3(0.0, 1.0, -5.0), 1));
 
-    assert_says(builder.bone("tial"), "the nearest is `tail`");
+    assert_says(builder.joint("tial"), "the nearest is `tail`");
     builder.set_rest(tail, at(f32::NAN, 0.0, 0.0));
     assert_says(builder.build(), "(`tail`) has a rest transform that is not finite");
 }
 
 #[test]
-fn new_bones_avoid_the_sources_in_use() {
+fn new_joints_avoid_the_sources_in_use() {
     let root = |source| RawJoint { name: String::new(), source, parent: None, rest: Transform::IDENTITY };
     let mut builder = Skeleton::new(&[root(u32::MAX), root(0), root(2)], &[]).unwrap().to_builder();
-    (0..2).for_each(|_| _ = builder.add_bone("new", None, Transform::IDENTITY));
+    (0..2).for_each(|_| _ = builder.add_joint("new", None, Transform::IDENTITY));
     assert_eq!(builder.build().unwrap().joints().len(), 5);
 }
 

@@ -166,10 +166,10 @@ pub(crate) fn square() -> RawMesh {
 
 /// A `shoulder` at the origin and an `elbow` 2 along X, with no parts. In `Bend`, the elbow turns a quarter about Z in 1 s.
 pub(crate) fn arm() -> ModelEditor {
-    let mut bones = SkeletonBuilder::new();
-    let shoulder = bones.add_bone("shoulder", None, Transform::IDENTITY);
-    bones.add_bone("elbow", shoulder, at(2.0, 0.0, 0.0));
-    let mut editor = ModelEditor::new(&bones.build().unwrap());
+    let mut builder = SkeletonBuilder::new();
+    let shoulder = builder.add_joint("shoulder", None, Transform::IDENTITY);
+    builder.add_joint("elbow", shoulder, at(2.0, 0.0, 0.0));
+    let mut editor = ModelEditor::new(&builder.build().unwrap());
     let bend = linear([(0.0, Quat::IDENTITY), (1.0, turn(Vec3::Z, 90.0))]);
     editor.add_clip(RawClip { name: "Bend".into(), ..raw_clip([Channel::Rotation(nth(editor.skeleton(), 1), bend)]) });
     editor

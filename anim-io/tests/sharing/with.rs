@@ -74,7 +74,7 @@ fn baked_clips_for_the_same_skeleton_are_not_baked_again() {
     let (folder, hero) = (Folder::new(), mannequin());
     let clips = folder.write("clips.anim", encode(&hero.clone().without_meshes()));
     let raw = anim_core::RawModel { clips: Vec::new(), ..anim_core::raw_mannequin() };
-    let model = Loader::default().with(clips).load_raw(raw).unwrap();
+    let model = Loader::default().with(clips).bake(raw).unwrap();
     assert_eq!(encode(&model), encode(&hero));
 }
 

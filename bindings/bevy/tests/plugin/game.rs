@@ -122,7 +122,7 @@ pub(crate) fn raw_sliders(nodes: &[Slider]) -> RawModel {
     let (mut builder, mut bones) = (SkeletonBuilder::new(), Vec::new());
     for &(name, parent, height, _) in nodes {
         let rest = anim_graph::Transform::from_translation(AnimVec3::Y * height);
-        bones.push(builder.add_bone(name, parent.map(|parent| bones[parent]), rest));
+        bones.push(builder.add_joint(name, parent.map(|parent| bones[parent]), rest));
     }
     let skeleton = builder.build().unwrap();
     let clip = |(name, sign): (&str, f32)| {
