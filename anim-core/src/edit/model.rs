@@ -95,7 +95,12 @@ impl ModelEditor {
         let joints = old.joints().map(find).collect::<Result<Vec<_>, _>>()?;
         // A joint that the old skeleton lacked stays one that the new lacks, for `finish` to report.
         let moved = |joint: Joint| joints.get(joint.index()).copied().unwrap_or(Joint(u16::MAX));
-        let move_skin = |skin: &Arc<Skin>| Skin::new(skeleton, skin.slots().map(|(joint, bind)| (moved(joint), bind)));
+        let move_skin = |skin: &Arc<Skin>| {
+            // Where the meshes were let go, only the old skin knows where their vertices are.
+            let is_only_record = self.parts.is_empty() && skin.has_bounds();
+            let new = Skin::new(skeleton, skin.slots().map(|(joint, bind)| (moved(joint), bind)));
+            new.map(|new| if is_only_record { new.covering_as(skin, Some) } else { new })
+        };
 
         self.skins = self.skins.iter().map(move_skin).collect::<Result<_, _>>()?;
         self.parts.iter_mut().for_each(|part| part.checked.node = moved(part.checked.node));

@@ -47,7 +47,7 @@ impl Skin {
 
     /// This skin, covering what `other` does with the same slots. `curve` says which of this skeleton's curves stands
     /// for one of the other's; a morph with none stays at rest.
-    pub(super) fn covering_as(&self, other: &Self, curve: impl Fn(usize) -> Option<usize>) -> Arc<Self> {
+    pub(crate) fn covering_as(&self, other: &Self, curve: impl Fn(usize) -> Option<usize>) -> Arc<Self> {
         let mut extents = vec![(Bounds::EMPTY, MorphReach::default()); self.joints.len()];
         let theirs = other.cover.as_ref().map_or(0..0, |cover| cover.morphs.clone());
         let frozen = theirs.clone().filter(|&index| curve(index).is_none());

@@ -61,6 +61,21 @@ fn a_new_joint_and_curve_leave_every_clip_as_it_was() -> Result<(), EditError> {
 }
 
 #[test]
+fn a_model_without_meshes_keeps_its_bounds_when_it_gains_a_joint() -> Result<(), EditError> {
+    let hero = mannequin();
+    let mut editor = hero.clone().without_meshes().edit();
+    editor.add_joint("pet", "root", Transform::IDENTITY)?;
+    let edited = editor.finish()?;
+    let [before, after] = [&hero, &edited].map(|model| {
+        let (skin, pose) = (&model.skins()[0], sample(model.clip("Run").unwrap(), seconds(0.2)));
+        skin.bounds(&palette(Kernels::detect(), skin, &pose), pose.curves())
+    });
+    assert_near(after.min, before.min, 1e-3);
+    assert_near(after.max, before.max, 1e-3);
+    Ok(())
+}
+
+#[test]
 fn weights_are_set_by_joint_name() -> Result<(), EditError> {
     let mut editor = arm();
     let sleeve = editor.add_part("shoulder", square())?;
