@@ -48,8 +48,8 @@ pub struct Retargeter<'a> {
 }
 
 impl<'a> Retargeter<'a> {
-    /// The most frames times joints that one clip can have. An hour at 120 Hz fits 230 joints.
-    pub const KEY_LIMIT: u64 = 100_000_000;
+    /// The most frames times joints that one clip can have. An hour at 120 Hz fits 115 joints.
+    pub const KEY_LIMIT: u64 = 50_000_000;
 
     /// Compares the two rigs. Unless the motion stands on the ground at rest, its clips show where the ground is.
     pub fn new(motion: &'a RawModel, model: impl Into<Rig<'a>>, map: &JointMap) -> Result<Self, RetargetError> {

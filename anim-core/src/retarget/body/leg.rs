@@ -2,10 +2,7 @@ use glam::DVec3;
 
 use crate::retarget::names::{Humanoid, Role, Side};
 use crate::retarget::posture::Posture;
-use crate::{Joint, JointMap, Rig};
-
-/// The most legs that are looked for by shape.
-const LEG_LIMIT: usize = 16;
+use crate::{Feet, Joint, JointMap, Rig};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
@@ -55,7 +52,7 @@ impl Leg {
             let length = leg.length(rest);
             (leg.rise(rest).dot(up) > 0.7 * length && height(tip) - ground < 0.25 * length).then_some(leg)
         });
-        legs.take(LEG_LIMIT).collect()
+        legs.take(Feet::LEG_LIMIT).collect()
     }
 
     /// The motion's leg that this one follows.

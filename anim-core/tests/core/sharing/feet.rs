@@ -88,6 +88,24 @@ fn legs_with_unknown_names_are_found_by_their_shape() {
 }
 
 #[test]
+fn up_to_128_legs_are_found() {
+    for (legs, found) in [(128, 128), (129, 128)] {
+        let mut joints = super::limb(&[("body", [0.0, 1.0, 0.0])]);
+        for leg in 0..legs {
+            let names = ["a", "b", "c"].map(|part| format!("{part}{leg}"));
+            let x = leg as f32;
+            let mut own =
+                super::limb(&[(&names[0], [x, 1.0, 0.0]), (&names[1], [x, 0.5, 0.1]), (&names[2], [x, 0.0, 0.0])]);
+            own[0].1 = Some("body".into());
+            joints.extend(own);
+        }
+        let centipede = rig(&joints);
+        let map = JointMap::guess(&centipede.skeleton, &centipede.skeleton);
+        assert_eq!(Retargeter::new(&centipede, &centipede, &map).unwrap().feet(), found);
+    }
+}
+
+#[test]
 fn a_capture_that_rests_at_the_origin_and_walks_on_a_stage_is_put_on_the_ground() {
     let mut joints = mannequin_joints();
     joints[1..].iter_mut().for_each(|joint| joint.2.y -= 0.96);

@@ -136,6 +136,9 @@ fn what_cannot_be_retargeted_is_refused() {
         retarget(RawClip { duration: seconds(1e9), ..RawClip::default() }),
         Err(RetargetError::TooLong { .. })
     ));
+    // One frame more than fits 22 joints.
+    let too_long = retarget(RawClip { duration: anim_core::Ticks::frames(2_272_727, 30), ..RawClip::default() });
+    assert!(matches!(too_long, Err(RetargetError::TooLong { keys: 50_000_016, .. })));
 }
 
 #[test]
