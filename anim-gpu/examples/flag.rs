@@ -72,7 +72,7 @@ fn flag() -> Result<Model> {
     })?)
 }
 
-fn main() -> Result<()> {
+fn draw() -> Result<Canvas> {
     let (canvas, model) = (Canvas::new()?, flag()?);
     let gpu = GpuContext::new(&canvas.device, &canvas.queue, GpuOptions::default());
     let mut source = gpu.wgsl(GROUPS) + SHADER;
@@ -95,5 +95,30 @@ fn main() -> Result<()> {
         pass.set_pipeline(&pipeline);
         Ok(palettes.pieces().try_for_each(|(_, piece)| parts[0].draw(pass, GROUPS, piece, piece.indices()))?)
     })?;
-    canvas.save("flag.png")
+    Ok(canvas)
+}
+
+fn main() -> Result<()> {
+    draw()?.save("flag.png")
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_disc_scrolls_and_the_cloth_waves_with_the_wind() -> Result<()> {
+    let pixels = draw()?.pixels()?;
+    let pixel = |flag: u8, u: f32, row: usize| {
+        let column = 512.0 * (0.54 * u + 0.64 * f32::from(flag) + 0.09);
+        pixels.as_chunks::<4>().0[1024 * row + column as usize]
+    };
+    // The third flag has scrolled by 0.43.
+    let is_disc = |(flag, u)| pixel(flag, u, 256)[1] > 120;
+    assert_eq!([(0, 0.5), (0, 0.9), (2, 0.5), (2, 0.9)].map(is_disc), [true, false, false, true]);
+
+    let ripple = |flag| {
+        let top = |u| (0..256).position(|row| pixel(flag, u, row) != pixel(flag, u, 0)).unwrap();
+        let tops = Vec::from_iter((10..90).map(|percent| top(percent as f32 / 100.0)));
+        tops.iter().max().unwrap() - tops.iter().min().unwrap()
+    };
+    assert!(ripple(0) < 8 && ripple(2) > 18, "{} and {} pixels", ripple(0), ripple(2));
+    Ok(())
 }

@@ -99,6 +99,13 @@ fn the_window_draws_takes_clicks_and_shows_a_bad_graph_until_it_is_mended() {
     screen.run("xdotool mousemove 1060 16 sleep 0.5 click 1");
     screen.wait_until(|picture| azure_pixels(picture) > 200);
 
+    // The box for the joints' names, which are written on dark tags.
+    let dark_pixels = |picture: &RgbImage| picture.pixels().filter(|pixel| pixel.0.iter().all(|&it| it < 95)).count();
+    let unnamed = dark_pixels(&screen.viewport());
+    screen.run("xdotool mousemove 1150 16 sleep 0.5 click 1");
+    screen.wait_until(|picture| dark_pixels(picture) > unnamed + 2000);
+    screen.run("xdotool click 1");
+
     let has_error = |picture: &RgbImage| pixels_of(picture, RED).len() > 10_000;
     save("Wlak");
     screen.wait_until(|picture| has_error(picture) && azure_pixels(picture) > 200);

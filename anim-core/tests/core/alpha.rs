@@ -71,6 +71,7 @@ fn a_ramp_that_falls_to_zero_stays_there() {
 #[test]
 fn a_rise_alone_rests_at_one() {
     assert_values(RawAlpha { rest: 1.0, ..RawAlpha::default() }, &[(1.5, 1.0), (3.0, 1.0)]);
+    assert_eq!(Alpha::rising(1.0).unwrap().end_value(), 1.0);
 }
 
 #[test]

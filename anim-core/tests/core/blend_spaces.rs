@@ -118,5 +118,8 @@ fn bad_samples_are_named() {
     assert_eq!(message(&[0.0, 2.0, 1.0, 2.0]), "samples 1 and 3 of the blend space are both at [2, 0]");
     assert_eq!(message(&[0.0, f32::NAN]), "sample 1 of the blend space is at [NaN, 0], which is not finite");
     assert!(matches!(BlendSpace::line([0.0, -0.0]), Err(BlendSpaceError::Repeated { .. })));
-    assert_eq!(BlendSpace::line((0..).map(|x| x as f32)), Err(BlendSpaceError::TooMany));
+    assert!(BlendSpace::line((0..1024).map(|x| x as f32)).is_ok());
+    for count in [1025, u32::MAX] {
+        assert_eq!(BlendSpace::line((0..count).map(|x| x as f32)), Err(BlendSpaceError::TooMany));
+    }
 }

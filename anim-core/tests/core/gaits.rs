@@ -134,7 +134,8 @@ fn a_slide_is_how_far_a_foot_goes_while_it_is_down() {
 }
 
 #[test]
-fn one_foot_is_refused() {
-    let error = GaitMeter::new(MODEL.skeleton(), &[MODEL.joint("foot.L").unwrap()], Axis::Y).unwrap_err();
-    assert_eq!(error, GaitError::Count { count: 1 });
+fn a_character_has_from_2_to_256_feet() {
+    let meter = |count| GaitMeter::new(MODEL.skeleton(), &vec![MODEL.joint("foot.L").unwrap(); count], Axis::Y);
+    [1, 257].into_iter().for_each(|count| assert_eq!(meter(count).unwrap_err(), GaitError::Count { count }));
+    assert!(meter(2).is_ok() && meter(256).is_ok());
 }

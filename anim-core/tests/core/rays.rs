@@ -59,6 +59,18 @@ fn a_ray_meets_the_mesh_where_it_is_posed() {
 }
 
 #[test]
+fn a_hit_has_the_joint_of_the_nearest_corner() {
+    let mut editor = arm();
+    let plate = editor.add_part("shoulder", square()).unwrap();
+    editor.set_weights(plate, 1, [("elbow", 0.75), ("shoulder", 0.25)]).unwrap();
+    let model = editor.finish().unwrap();
+    for ([x, y], joint) in [([0.2, 0.1], "shoulder"), ([0.9, 0.1], "elbow"), ([0.9, 0.8], "shoulder")] {
+        let hit = PosedModel::new(&model).cast(&ray([x, y, 1.0], [0.0, 0.0, -1.0])).unwrap();
+        assert_eq!(hit.joint, model.joint(joint).unwrap(), "at {x}, {y}");
+    }
+}
+
+#[test]
 fn distances_stay_in_the_worlds_units() {
     let surface = PosedModel::new(&bent_arm().0);
     let world =

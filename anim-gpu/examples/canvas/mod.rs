@@ -91,9 +91,8 @@ impl Canvas {
         Ok(())
     }
 
-    /// Saves the last frame as a PNG, at the path on the command line or else at `default_path`.
-    #[allow(dead_code, reason = "the benchmark draws on a canvas too, and saves nothing")]
-    pub(crate) fn save(&self, default_path: &str) -> Result<()> {
+    /// Its picture as RGBA, from the top left.
+    pub(crate) fn pixels(&self) -> Result<Vec<u8>> {
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: u64::from(4 * SIZE.width * SIZE.height),
@@ -110,10 +109,16 @@ impl Canvas {
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(buffer.get_mapped_range(..)?.to_vec())
+    }
+
+    /// Saves the last frame as a PNG, at the path on the command line or else at `default_path`.
+    #[allow(dead_code, reason = "the benchmark draws on a canvas too, and saves nothing")]
+    pub(crate) fn save(&self, default_path: &str) -> Result<()> {
         let path = std::env::args().nth(1).unwrap_or(default_path.into());
         let mut png = png::Encoder::new(std::fs::File::create(&path)?, SIZE.width, SIZE.height);
         png.set_color(png::ColorType::Rgba);
-        png.write_header()?.write_image_data(&buffer.get_mapped_range(..)?)?;
+        png.write_header()?.write_image_data(&self.pixels()?)?;
         println!("saved {path}");
         Ok(())
     }

@@ -242,3 +242,20 @@ fn visible_runs_leave_out_the_despawned_and_the_hidden() {
     let (batch, piece) = palettes.pieces().next().unwrap();
     assert_eq!(palettes.visible_runs(batch, piece).collect::<Vec<_>>(), [1..3, 4..7]);
 }
+
+#[test]
+fn a_second_piece_starts_with_the_first_character_that_does_not_fit() {
+    let rig = Rig::dot(53);
+    let graph = rig.graph(&rig.pose(&[])).0;
+    // With its two curves, a record is 164 texels. Two texels come before the first.
+    for (limits, texels) in [(wgpu::Limits::default(), 1 << 23), (wgpu::Limits::downlevel_webgl2_defaults(), 1 << 22)] {
+        let (most, mut crowd) = ((texels - 2) / 164, Crowd::new());
+        let mut palettes = Palettes::new(&devices::noop(limits, GpuOptions::default()));
+        let mut ends_with = |more| {
+            (0..more).for_each(|_| _ = crowd.spawn(graph.clone()));
+            palettes.upload(&mut crowd).unwrap();
+            Vec::from_iter(palettes.pieces().map(|(_, piece)| piece.indices().end))
+        };
+        assert_eq!([ends_with(most), ends_with(1)], [vec![most], vec![most, most + 1]]);
+    }
+}

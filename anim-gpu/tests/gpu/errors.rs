@@ -59,6 +59,24 @@ fn a_buffer_or_a_mesh_past_the_limit_is_refused() {
 }
 
 #[test]
+fn what_just_fits_a_binding_is_taken() {
+    // A binding has 1,024 texels. A character takes two, three for each joint, and two more rounded up to a cache line.
+    for limits in [cramped(), Limits { max_texture_dimension_2d: 32, ..Limits::downlevel_webgl2_defaults() }] {
+        let gpu = devices::noop(limits, WITH_HISTORY);
+        for (joints, fits) in [(339, true), (340, false)] {
+            let (rig, mut crowd) = (Rig::dot(joints), Crowd::new());
+            crowd.spawn(rig.graph(&rig.pose(&[])).0);
+            assert_eq!(Palettes::new(&gpu).upload(&mut crowd).is_ok(), fits, "{joints} joints");
+        }
+        // A vertex of four influences takes seven.
+        for (vertices, fits) in [(146, true), (147, false)] {
+            let rig = Rig::random(&mut Rng::with_seed(1), 2, vertices, 4, 0);
+            assert_eq!(GpuPart::upload(&gpu, &rig.parts, &rig.skins).is_ok(), fits, "{vertices} vertices");
+        }
+    }
+}
+
+#[test]
 fn a_mesh_must_fit_its_skin() {
     let (gpu, small, large) = (devices::noop(Limits::default(), GpuOptions::default()), Rig::dot(256), Rig::dot(300));
     assert_says(

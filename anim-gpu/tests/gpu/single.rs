@@ -88,6 +88,20 @@ fn a_fixed_or_default_size_keeps_its_buffer_and_refuses_a_larger_skin() {
 }
 
 #[test]
+fn a_fixed_size_keeps_its_buffer_for_another_skeleton_that_fits() {
+    let gpu = devices::noop(Limits::default(), GpuOptions::default());
+    let (face, plain) = (Rig::random(&mut fastrand::Rng::with_seed(1), 5, 3, 1, 40), Rig::dot(9));
+    let (mut graph, pose) = face.holding(&face.pose(&[]));
+    let mut controller = GpuSkinController::new(&gpu, &mut graph, pose, &face.skins[0], BufferSize::Fixed(64)).unwrap();
+    let bind_group = controller.piece().bind_group().clone();
+    let other = graph.add(anim_graph::PoseController::at_rest(plain.skeleton())).unwrap();
+    graph.replace(controller.handle(), anim_graph::SkinController::new(other, &plain.skins[0])).unwrap();
+    controller.upload(&graph).unwrap();
+    assert_eq!(controller.piece().skins()[0].id(), plain.skins[0].id());
+    assert_eq!(controller.piece().bind_group(), &bind_group);
+}
+
+#[test]
 fn with_no_size_the_buffer_fits_each_skin() {
     let (rig, gpu) = (Rig::dot(70), devices::noop(Limits::default(), GpuOptions::default()));
     let (mut graph, pose) = rig.holding(&rig.pose(&[]));

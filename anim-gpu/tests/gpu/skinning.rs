@@ -213,8 +213,25 @@ fn a_joint_scaled_to_nothing_leaves_a_finite_vertex() {
 #[ignore = "needs a GPU"]
 fn a_fifth_influence_counts() {
     let (still, moved) = ((0.1, Transform::IDENTITY), |weight| (weight, Transform::from_translation(10.0 * Vec3::X)));
-    for vertex in one_vertex(Vec3::ZERO, &[still, still, still, still, moved(0.6)]).concat() {
-        assert_near(vertex.position, 6.0 * Vec3::X);
+    for vertex in one_vertex(Vec3::Y, &[still, still, still, still, moved(0.6)]).concat() {
+        assert_near(vertex.position, vec3(6.0, 1.0, 0.0));
+    }
+    // The lightest, which is the fifth once they are sorted, counts too.
+    let still = (0.225, Transform::IDENTITY);
+    for vertex in one_vertex(Vec3::Y, &[still, still, still, still, moved(0.1)]).concat() {
+        assert_near(vertex.position, vec3(1.0, 1.0, 0.0));
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_rigid_part_follows_its_own_slot() {
+    let rig = Rig::new(3, RawMesh { positions: vec![Vec3::Y], ..Default::default() });
+    let (graph, _) = rig.graph(&rig.pose(&[1.0, 2.0, 3.0].map(|x| Transform::from_translation(x * Vec3::X))));
+    for paths in Paths::on_each_device() {
+        for vertex in paths.check(&graph, &[Part { first_slot: 2, ..rig.parts[0].clone() }], "in slot 2").concat() {
+            assert_near(vertex.position, vec3(3.0, 1.0, 0.0));
+        }
     }
 }
 

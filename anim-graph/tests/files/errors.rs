@@ -73,7 +73,30 @@ fn circles_are_named() {
 }
 
 #[test]
-fn limits_are_refusals() {
+fn a_file_at_each_limit_loads_and_one_past_it_is_refused() {
+    fn named(field: &str, count: usize, value: &str) -> String {
+        let entries: String = (0..count).map(|number| format!("\"n{number}\": {value},")).collect();
+        format!("({field}: {{{entries}}}, output: Pose)")
+    }
+    type Text = fn(usize) -> String;
+    let limits: [(usize, Text, &str); 6] = [
+        (4 << 20, |bytes| format!("(output: Pose){}", " ".repeat(bytes - 14)), "4 MiB"),
+        (200, |length| format!("(nodes: {{\"{}\": Pose}}, output: Pose)", "é".repeat(length)), "200 characters"),
+        // The blend and the skin are nodes too.
+        (10_000, |nodes| format!("(output: Blend(inputs: [{}]))", "Pose,".repeat(nodes - 2)), "10000 nodes"),
+        (10_000, |count| named("parameters", count, "Float(0)"), "10000 parameters"),
+        (10_000, |count| named("clips", count, r#"(from: "Idle")"#), "10000 clips"),
+        (10_000, |count| named("sockets", count, r#"(joint: "head")"#), "10000 sockets"),
+    ];
+    for (limit, text, words) in limits {
+        load(&text(limit));
+        let error = GraphFile::new(&text(limit + 1), &MODEL).unwrap_err();
+        assert!(error.message.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn depth_past_its_limits_is_refused() {
     let message = |text: &str| GraphFile::new(text, &MODEL).unwrap_err().message;
     let nested = |depth| format!("(output: {}Pose{})", "Blend(inputs: [".repeat(depth), "])".repeat(depth));
     load(&nested(16));
@@ -84,10 +107,9 @@ fn limits_are_refusals() {
         format!("(nodes: {{{links} \"{length}\": Pose}}, output: \"1\")")
     };
     load(&chain(Graph::DEPTH_LIMIT - 1));
-    assert!(message(&chain(9000)).contains("more than 256 controllers deep"));
-    assert!(message(&format!("(output: Blend(inputs: [{}]))", "Pose,".repeat(10_001))).contains("at most 10000 nodes"));
-    assert!(message(&format!("(output: Pose){}", " ".repeat(GraphFile::SIZE_LIMIT))).contains("at most 4 MiB"));
-    assert!(message(&format!("(nodes: {{\"{}\": Pose}}, output: Pose)", "é".repeat(201))).contains("200 characters"));
+    for length in [Graph::DEPTH_LIMIT, 9000] {
+        assert!(message(&chain(length)).contains("more than 256 controllers deep"));
+    }
 }
 
 #[test]

@@ -36,12 +36,14 @@ fn t11_an_overload_leaves_its_base_unchanged() -> Outcome {
 
 #[test]
 fn t12_an_overload_keeps_scale_and_is_made_local() -> Outcome {
-    let (graph, _, overload) = beheaded("jaw")?;
+    let (mut graph, base, overload) = beheaded("jaw")?;
     let jaw = locals(&graph, overload)[1];
     assert_at(jaw.translation, [0.0, 1.0, 0.0]);
     assert_at(jaw.scale, [2.0; 3]);
     assert_turn(jaw.rotation, 90.0);
     assert_eq!(graph.channels(overload)?, Channels::all());
+    graph[base].set_channels(Channels::empty());
+    assert_eq!(graph.channels(overload)?, Channels::ROTATION | Channels::TRANSLATION | Channels::SCALE);
     Ok(())
 }
 

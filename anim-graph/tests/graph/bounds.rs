@@ -46,6 +46,18 @@ fn t04_the_bounds_of_a_mask_cover_inputs_that_are_far_apart() -> Outcome {
 }
 
 #[test]
+fn bounds_hold_a_mask_that_takes_the_root_from_one_input_and_the_hips_from_another() -> Outcome {
+    let mut graph = Graph::new();
+    let [by_root, by_hips] = ["root", "hips"].map(|joint| {
+        let away = Channel::Translation(MODEL.joint(joint).unwrap(), track(&[(0.0, Vec3::X * 10.0)]));
+        looping(&mut graph, &clip(MODEL.skeleton(), [away]))
+    });
+    let both = graph.add(LayerController::new(by_root, [Layer::over(by_hips).masked(&MODEL.mask("*hips")?)]))?;
+    assert!(Evaluator::new().joint_bounds(&graph, both)?.contains(Vec3::X * 20.0));
+    slack(&graph, both).map(drop)
+}
+
+#[test]
 fn t20_the_bounds_of_a_transition_follow_its_inputs() -> Outcome {
     let root = MODEL.joint("root")?;
     let away =

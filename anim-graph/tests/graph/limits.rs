@@ -126,3 +126,45 @@ fn a_clip_plays_among_thousands_that_do_not() -> Outcome {
     assert_eq!((moved, graph[players[2500]].time()), (vec![2500], ticks(0.5)));
     Ok(())
 }
+
+#[test]
+fn the_most_layers_all_count() -> Outcome {
+    let mut graph = Graph::new();
+    let ([base], delta) = (stills(&mut graph, [1.0]), looping(&mut graph, &nudge(&point(), 0.25)));
+    let layers = graph.add(LayerController::new(base, (0..256).map(|_| Layer::additive(delta))))?;
+    assert!(graph.add_layer(layers, Layer::additive(delta)).is_err());
+    assert_eq!(x(&graph, layers), 65.0);
+    Ok(())
+}
+
+#[test]
+fn the_highest_rate_and_the_longest_step_work_and_the_next_are_refused() -> Outcome {
+    let (mut graph, player) = playing(&ramp(&[]), Playback::Loop);
+    graph[player].set_time(0.25)?;
+    for rate in [1e6_f32, -1e6] {
+        assert!(graph[player].set_rate(rate * (1.0 + f32::EPSILON)).is_err());
+        graph[player].set_rate(rate)?;
+        assert!(graph.advance(2e9 + 1.0).is_err());
+        graph.advance(2e9)?;
+        assert_eq!(graph[player].time(), ticks(0.25));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_step_reports_64_loops_and_counts_any_more() -> Outcome {
+    for (seconds, skipped) in [(64.5, None), (65.5, Some(EventKind::LoopsSkipped(1)))] {
+        let (mut graph, _) = playing(&ramp(&[]), Playback::Loop);
+        let kinds = graph.advance(seconds)?.iter().map(|event| event.kind.clone());
+        let (loops, others): (Vec<_>, Vec<_>) = kinds.partition(|kind| *kind == EventKind::Looped);
+        assert_eq!((loops.len(), others), (64, Vec::from_iter(skipped)));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_timeline_can_have_a_million_laps() {
+    let timeline = |seconds: f64| Timeline::new([TimelineTrack::new(&ramp(&[])).until(seconds, Playback::Loop)]);
+    assert_eq!(timeline(1e6).unwrap().duration(), ticks(1e6));
+    assert_eq!(timeline(1e6 + 0.5).unwrap_err(), TimelineError::TooLong);
+}

@@ -1,3 +1,7 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use anim_graph::*;
 
 use crate::support::*;
@@ -26,6 +30,50 @@ fn a_change_anywhere_is_seen_at_the_top() -> Outcome {
         let now = bits(node.palette()?);
         assert!(now != before && bits(&palettes(node.graph())).ends_with(&now) && !node.graph().is_dirty());
     }
+    Ok(())
+}
+
+/// Passes its input on, and counts how often it is asked to.
+#[derive(Clone, Debug)]
+struct Counter(Arc<AtomicUsize>);
+
+impl Controller for Counter {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.common()
+    }
+
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        self.0.fetch_add(1, Relaxed);
+        plan.input(0)
+    }
+
+    fn hash_state(&self, _: &mut dyn std::hash::Hasher) {}
+}
+
+#[test]
+fn a_pose_is_evaluated_only_when_asked_for_and_once_for_each_change() -> Outcome {
+    let ((mut graph, player), count) = (playing(&ramp(&[]), Playback::Loop), Arc::new(AtomicUsize::new(0)));
+    let counter = graph.add(Unwired::new(Counter(count.clone()), [player]))?;
+    let mut node = SkinnedNode::new(graph, counter, &Skin::at_rest(&point())?)?;
+    for (changes, x) in [(1, 2.5), (2, 5.0)] {
+        (0..2).try_for_each(|_| node.advance(0.125).map(drop))?;
+        assert_eq!(count.load(Relaxed), changes - 1);
+        for _ in 0..3 {
+            assert_near(node.palette()?[0].translation().x, x);
+            assert_near(node.joint_model(root(&point()))?.translation().x, x);
+        }
+        assert_eq!(count.load(Relaxed), changes);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_joint_is_never_read_from_the_pose_before_a_change() -> Outcome {
+    let (graph, player) = playing(&ramp(&[]), Playback::Loop);
+    let mut node = SkinnedNode::new(graph, player, &Skin::at_rest(&point())?)?;
+    node.update()?;
+    node.advance(0.25)?;
+    assert_near(node.joint_model(root(&point()))?.translation().x, 2.5);
     Ok(())
 }
 

@@ -104,6 +104,21 @@ fn a_callback_meets_each_state_at_its_own_moment() -> Outcome {
 }
 
 #[test]
+fn priority_and_then_order_decide_between_a_states_own_transition_and_one_from_any() -> Outcome {
+    let own = |priority| Transition::new("a", "b").on("go").with_priority(priority);
+    let any = |priority| Transition::from_any("c").on("go").with_priority(priority);
+    for (transitions, expected) in
+        [([own(0), any(1)], "c"), ([any(0), own(1)], "b"), ([own(0), any(0)], "b"), ([any(0), own(0)], "c")]
+    {
+        let (mut graph, machine) = machine(transitions)?;
+        fire(&mut graph, "go");
+        graph.advance(0.5)?;
+        assert_eq!(graph[machine].state(), expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_highest_priority_wins_and_a_held_state_keeps_lesser_any_state_transitions_out() -> Outcome {
     let death = Transition::from_any("c").when(Condition::True("dead".into())).with_priority(9);
     let (mut graph, machine) = machine([Transition::from_any("b").on("go"), death.clone()])?;

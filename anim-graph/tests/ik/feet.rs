@@ -32,6 +32,33 @@ fn the_hips_follow_the_lowest_foot_and_the_other_knee_bends_forwards() {
 }
 
 #[test]
+fn a_body_stands_on_128_legs_with_a_small_stack_and_129_are_refused() -> Outcome {
+    let mut builder = SkeletonBuilder::new();
+    let hips = builder.add_joint("hips", None, at(0.0, 1.0, 0.0));
+    for leg in 0..129 {
+        let hip = builder.add_joint(format!("hip{leg}"), hips, at(leg as f32 / 64.0, 0.0, 0.0));
+        let knee = builder.add_joint(format!("knee{leg}"), hip, at(0.0, -0.5, 0.1));
+        builder.add_joint(format!("foot{leg}"), knee, at(0.0, -0.5, -0.1));
+    }
+    let mut rig = Subject::new(&builder.build()?);
+    let limb = |leg| rig.limb([&format!("hip{leg}"), &format!("knee{leg}"), &format!("foot{leg}")], Vec3::Z);
+    let (legs, [hips]) = (Vec::from_iter((0..129).map(limb)), rig.joints(["hips"]));
+    let error = Feet::new(&rig.skeleton, hips, &legs, Vec3::Y).unwrap_err().to_string();
+    assert!(error.contains("from 1 to 128"), "{error}");
+
+    let feet = rig.stack(FeetController::new, Feet::new(&rig.skeleton, hips, &legs[..128], Vec3::Y)?);
+    let stair = |leg: usize| 0.2 - leg as f32 / 400.0;
+    (0..128).try_for_each(|leg| rig.graph[feet].set_ground(leg, Some(level(stair(leg)))))?;
+    let check = move || {
+        assert_close(rig.position("hips"), [0.0, 1.0 + stair(127), 0.0]);
+        (0..128)
+            .for_each(|leg| assert_close(rig.position(&format!("foot{leg}")), [leg as f32 / 64.0, stair(leg), 0.0]));
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(check)?.join().unwrap();
+    Ok(())
+}
+
+#[test]
 fn soles_lie_on_a_slope_wherever_it_was_sampled() {
     for normal in [vec3(0.6, 0.8, 0.0), vec3(0.0, 0.8, -0.6), vec3(0.36, 0.8, 0.48)] {
         let slope = Some(Ground { point: normal.any_orthonormal_vector() * 2.0, normal: normal * 7.0 });

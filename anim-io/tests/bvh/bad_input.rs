@@ -52,4 +52,7 @@ fn nesting_and_names_past_the_limits_are_refused() {
     let found = refusal(&format!("HIERARCHY ROOT a {{\n{}", "JOINT b {\n".repeat(100_000)));
     assert_eq!(found, "line 65536, column 10: 65536 joints are more than the limit of 65535");
     assert!(refusal(&ARM.replace("Hips", &"x".repeat(1025))).contains("longer than the limit of 1024"));
+    assert!(load(&ARM.replace("Hips", &"x".repeat(1024))).joint(&"x".repeat(1024)).is_ok());
+    let deepest = format!("HIERARCHY ROOT a {{\n{}{}", "JOINT b {\n".repeat(65_534), "}".repeat(65_535));
+    assert_eq!(load(&deepest).skeleton().joints().len(), 65_535);
 }

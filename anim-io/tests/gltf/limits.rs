@@ -37,6 +37,12 @@ fn an_accessor_with_no_buffer_has_a_limit() {
         gltf.error()
             .ends_with("accessors[0]: 10000001 elements with no buffer view are more than the limit of 10000000")
     );
+
+    let mut gltf = Gltf::triangle();
+    let indices = gltf.push("/accessors", json!({"componentType": 5121, "type": "SCALAR", "count": 10_000_000}));
+    gltf.set("/meshes/0/primitives/0/indices", json!(indices));
+    gltf.attribute("NORMAL", "VEC3", &[0.0_f32, 0.0, 1.0].repeat(3));
+    assert_eq!(gltf.read().parts[0].mesh.data().triangles.len(), 3_333_333);
 }
 
 #[test]

@@ -67,6 +67,14 @@ fn a_matrix_printed_to_three_places_is_not_sheared() {
 }
 
 #[test]
+fn a_shear_is_refused_from_two_milliradians() {
+    let sheared =
+        |angle| Gltf::with_nodes(json!([{"matrix": [1, 0, 0, 0, angle, 0.999, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}]));
+    assert_eq!(sheared(0.0019).read().warnings, [""; 0]);
+    assert!(sheared(0.0021).error().contains("sheared"));
+}
+
+#[test]
 fn a_matrix_wins_over_a_translation() {
     let raw = Gltf::with_nodes(json!([{"matrix": Mat4::IDENTITY.to_cols_array(), "translation": [1, 0, 0]}])).read();
     assert_eq!(raw.skeleton.rest().local(raw.skeleton.joint_from_source(0).unwrap()), Transform::IDENTITY);

@@ -55,3 +55,19 @@ fn a_bad_config_is_refused_at_its_line() {
         assert!(found.ends_with(&format!("beast.md3: animation.cfg > {message}")), "{found}");
     }
 }
+
+#[test]
+fn a_model_at_each_limit_loads_and_one_past_it_is_refused() {
+    type Loading = fn(usize) -> Result<anim_core::Model, anim_io::LoadError>;
+    let limits: [(usize, Loading); 4] = [
+        (65_535, |frames| anim_io::load_bytes(&md3(frames as i32, &[], ""))),
+        (1024, |tags| anim_io::load_bytes(&md3(1, &vec!["tag"; tags], ""))),
+        (1024, |rows| with_config(&"0 1 0 1\n".repeat(rows))),
+        (65_535, |frames| with_config(&format!("0 5 0 10\n0 {} 0 10", frames - 5))),
+    ];
+    for (limit, load) in limits {
+        load(limit).unwrap();
+        let error = load(limit + 1).unwrap_err().to_string();
+        assert!(error.ends_with(&format!("more than the limit of {limit}")), "{error}");
+    }
+}

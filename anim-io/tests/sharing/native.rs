@@ -130,6 +130,20 @@ fn a_model_or_its_clips_alone_come_back_with_the_same_bits() {
 }
 
 #[test]
+fn a_part_keeps_its_skin_its_slots_and_its_curves() {
+    let mut editor = mannequin().edit();
+    for joint in ["hand.L", "hand.R"] {
+        let part = editor.add_part(joint, RawMesh { positions: vec![Vec3::X], ..RawMesh::default() }).unwrap();
+        editor.add_morph_target(part, joint, MorphTarget::default()).unwrap();
+    }
+    let mut raw = editor.finish().unwrap().to_raw();
+    raw.parts.push(Part { skin: 0, first_slot: 5, surface: 1, ..raw.parts[2].clone() });
+    let model = anim_io::load_bytes(&encode(&Model::new(raw).unwrap())).unwrap();
+    let places = Vec::from_iter(model.parts().iter().map(|part| (part.skin, part.first_slot, part.first_morph)));
+    assert_eq!(places, [(0, 0, 0), (1, 0, 1), (2, 0, 2), (0, 5, 2)]);
+}
+
+#[test]
 fn a_baked_file_can_still_be_converted_or_read_as_tracks() {
     let model = Loader::default().convert_to(Coordinates::METRES_Y_UP).load_bytes(VERSION_1).unwrap();
     assert!(position(&model.clips()[0], "灯", 0.0).abs_diff_eq(vec3(0.0, 0.0, -3.0 * 0.0254), 1e-5));
@@ -154,6 +168,26 @@ fn any_changed_missing_or_added_byte_is_called_damage() {
         assert!(is_damaged(&bytes) && is_damaged(&VERSION_1[..at.max(1)]), "byte {at}");
     }
     assert!(is_damaged(&[VERSION_1, b"\n"].concat()) && is_damaged(&[&VERSION_1[..5], &VERSION_1[6..]].concat()));
+}
+
+#[test]
+fn a_model_that_would_take_too_long_to_decode_is_not_saved() {
+    let joint = |source: u32| RawJoint {
+        name: String::new(),
+        source,
+        parent: source.checked_sub(1),
+        rest: Transform::IDENTITY,
+    };
+    let skeleton = Skeleton::new(&Vec::from_iter((0..10_000).map(joint)), &[]).unwrap();
+    // Each skin is 10,000 steps, and the file has under a million bytes.
+    let skin = Skin::new(&skeleton, [(skeleton.joints().next_back().unwrap(), JointMatrix::IDENTITY)]).unwrap();
+    let encoded = |count| {
+        let (skeleton, skins) = (skeleton.clone(), vec![skin.clone(); count]);
+        anim_io::Format::ANIM.encode(&RawModel { skeleton, skins, parts: vec![], clips: vec![], ..lamp().to_raw() })
+    };
+    assert_eq!(anim_io::load_bytes(&encoded(400).unwrap().bytes).unwrap().skins().len(), 400);
+    let error = encoded(500).unwrap_err().to_string();
+    assert!(error.ends_with("more than the limit for a file of this size"), "{error}");
 }
 
 #[test]

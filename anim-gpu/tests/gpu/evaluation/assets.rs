@@ -57,6 +57,23 @@ fn a_frame_sends_under_32_bytes_for_play_and_128_for_layered() {
 }
 
 #[test]
+fn a_plan_of_up_to_8_kib_is_the_gpus() {
+    let (gpu, rig) = (devices::noop(Limits::default(), EVALUATING), Rig::dot(2));
+    let clip = baked(&rig, 30, 1);
+    // A sample takes 12 bytes, and so does a blend.
+    for (clips, fallbacks) in [(341, 0), (342, 1)] {
+        let mut graph = Graph::new();
+        let players = Vec::from_iter((0..clips).map(|_| graph.add(InterpolatorController::looping(&clip)).unwrap()));
+        let top = players[1..].chunks(200).fold(players[0].any(), |base, players| {
+            let layers = players.iter().map(|&player| Layer::over(player).weighted(0.3));
+            graph.add(LayerController::new(base, layers)).unwrap().any()
+        });
+        graph.add(SkinController::new(top, &rig.skins[0])).unwrap();
+        assert_eq!(Palettes::new(&gpu).upload(&mut crowd_of(&graph, 1)).unwrap().fallbacks, fallbacks);
+    }
+}
+
+#[test]
 fn assets_are_sent_once_and_freed_when_dropped_or_idle() {
     let (gpu, rig) = (devices::noop(Limits::default(), EVALUATING), Rig::dot(2));
     let (kept, dropped) = (baked(&rig, 3000, 1), baked(&rig, 9000, 2));

@@ -49,6 +49,22 @@ fn p17_ten_thousand_toggles_never_pop_or_pile_up() -> Outcome {
 }
 
 #[test]
+fn a_seventh_fade_at_once_stops_the_oldest_where_it_is() -> Outcome {
+    for (fades, reached) in [(6, 7.0), (7, 6.0)] {
+        let (mut graph, fader) = abc();
+        for fade in 0..fades {
+            graph[fader].fade_with(&held(&fade.to_string(), 0.0), over(10.0))?;
+            graph.advance(1.0)?;
+        }
+        graph.advance(7.0 - fades as f32)?;
+        // Later fades take from the first two clips alike.
+        let weights = Vec::from_iter(graph[fader].players().map(|(_, weight)| weight));
+        assert_near(10.0 * weights[1] / (weights[0] + weights[1]), reached);
+    }
+    Ok(())
+}
+
+#[test]
 fn p18_trial_2_a_short_fade_interrupts_a_long_one_for_good() -> Outcome {
     let (mut graph, fader) = abc();
     graph[fader].fade_with("B", over(10.0))?;

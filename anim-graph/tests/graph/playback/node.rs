@@ -48,6 +48,16 @@ fn it_plays_fades_and_layers_by_name() -> Outcome {
 }
 
 #[test]
+fn a_node_has_every_skin_of_its_model() -> Outcome {
+    let mut raw = raw_mannequin();
+    raw.skins.push(Skin::new(&raw.skeleton, [(raw.skeleton.joint("hips")?, JointMatrix::IDENTITY)])?);
+    let mut node = SkinnedNode::from_model(&Model::new(raw)?)?;
+    assert_eq!(node.all_skins().0.len(), 23);
+    assert_at(node.all_skins().0[22].translation(), [0.0, 0.96, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn a_morph_weight_is_set_by_name_and_moves_the_mesh() -> Outcome {
     let mut node = SkinnedNode::from_model(&MODEL)?;
     let vertices = |node: &mut SkinnedNode| Vec::from_iter(MODEL.posed_parts(node.pose().unwrap()).flatten());

@@ -77,6 +77,7 @@ fn p26_beneath_a_scale_of_zero_all_stays_finite() -> Outcome {
     graph[overrides].set(shoulder, Override::new(Space::Model, flat).without_children())?;
     graph[overrides].set(elbow, Override::new(Space::Model, at(5.0, 0.0, 0.0)))?;
     positions(&graph, overrides).into_iter().for_each(|position| assert_at(position, [0.0, 0.0, 1.0]));
+    assert_eq!(locals(&graph, overrides)[1], at(1.0, 0.0, 0.0), "what cannot be placed is left as it was");
     Ok(())
 }
 

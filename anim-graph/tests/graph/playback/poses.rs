@@ -21,12 +21,13 @@ fn assert_joint(pose: &Pose, name: &str, (x, degrees, scale): (f32, f32, f32)) {
 fn each_operation_works_on_a_whole_pose_or_a_part() -> Outcome {
     let (other, part) = (uniform(6.0, 60.0, 4.0, 1.0), Mask::from_pattern(&arm(), "hand smile")?);
     type Operation<'a> = &'a dyn Fn(&mut Pose, Option<&Mask>);
-    let operations: [(Operation<'_>, _, _); 6] = [
+    let operations: [(Operation<'_>, _, _); 7] = [
         (&|pose, mask| pose.copy_from(&other, mask), (6.0, 60.0, 4.0), 1.0),
         (&|pose, mask| pose.clear(&arm(), mask), (1.0, 0.0, 1.0), 0.0),
         (&|pose, mask| pose.invert(mask), (-2.0, -20.0, 0.5), -0.2),
         (&|pose, mask| pose.lerp(&other, 0.25, mask), (3.0, 30.0, 2.5), 0.4),
         (&|pose, mask| pose.multiply(&other, 1.0, mask), (8.0, 80.0, 8.0), 1.2),
+        (&|pose, mask| pose.multiply(&other, 2.0, mask), (14.0, 140.0, 14.0), 2.2),
         (&|pose, mask| pose.multiply(&other, f32::NAN, mask), (2.0, 20.0, 2.0), 0.2),
     ];
     for (operation, changed, curve) in operations {

@@ -46,6 +46,13 @@ fn weight_curves_average_the_tracks_and_additive_tracks_go_on_top() -> Outcome {
 }
 
 #[test]
+fn a_weight_curve_is_in_the_timelines_time() -> Outcome {
+    let late = TimelineTrack::new(&held("A", 8.0)).starting_at(2.0).weighted(track(&[(0.0, 0.0), (4.0, 1.0)]));
+    assert_scrubs(&Timeline::new([late])?, &[(2.0, 4.0), (2.5, 5.0)]);
+    Ok(())
+}
+
+#[test]
 fn a_track_that_outlasts_its_clip_holds_loops_or_bounces() -> Outcome {
     let clip = looping_from(&ramp(&[]), 0.5);
     for (playback, early, late) in
