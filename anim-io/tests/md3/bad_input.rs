@@ -56,12 +56,23 @@ fn a_bad_config_is_refused_at_its_line() {
     }
 }
 
+/// A model whose one surface is repeated.
+fn with_surfaces(count: usize) -> Vec<u8> {
+    let one = md3(2, &["tag"], "");
+    let mut bytes = [&one[..SURFACE], &one[SURFACE..].repeat(count)].concat();
+    for (offset, word) in [(84, count), (104, bytes.len())] {
+        bytes[offset..][..4].copy_from_slice(&(word as u32).to_le_bytes());
+    }
+    bytes
+}
+
 #[test]
 fn a_model_at_each_limit_loads_and_one_past_it_is_refused() {
     type Loading = fn(usize) -> Result<anim_core::Model, anim_io::LoadError>;
-    let limits: [(usize, Loading); 4] = [
+    let limits: [(usize, Loading); 5] = [
         (65_535, |frames| anim_io::load_bytes(&md3(frames as i32, &[], ""))),
         (1024, |tags| anim_io::load_bytes(&md3(1, &vec!["tag"; tags], ""))),
+        (1024, |surfaces| anim_io::load_bytes(&with_surfaces(surfaces))),
         (1024, |rows| with_config(&"0 1 0 1\n".repeat(rows))),
         (65_535, |frames| with_config(&format!("0 5 0 10\n0 {} 0 10", frames - 5))),
     ];

@@ -101,3 +101,12 @@ fn a_curve_that_would_fill_memory_is_refused() {
     let spin = animation("a", "clock/r.ANGLE", "0 1e9", &[("OUTPUT", 1, "0 1e12")]);
     assert_refused(document(&spin, r#"<node id="clock"><rotate sid="r">0 0 1 0</rotate></node>"#), &["decoded values"]);
 }
+
+#[test]
+fn a_warning_lists_up_to_50_names() {
+    for (lights, ending) in [(50, "`lamp49`"), (51, "`lamp49` and 1 more")] {
+        let light = |number| format!(r##"<node name="lamp{number:02}"><instance_light url="#sun"/></node>"##);
+        let model = load(document("", &(0..lights).map(light).collect::<String>()));
+        assert!(matches!(model.warnings(), [only] if only.ends_with(ending)), "{:?}", model.warnings());
+    }
+}
