@@ -205,10 +205,15 @@ impl Machine {
         let (palettes, mut apart) = (self.palettes(), Vec::new());
         for &id in &self.model.outputs {
             let Kind::Skin(skin) = &self.model.nodes[&id].kind else { continue };
-            let models = skin.skeleton().model_matrices(self.evaluator.pose(&self.graph, self.handles[id].0).unwrap());
-            apart.extend(
-                skin.joints().iter().zip(skin.inverse_binds()).map(|(joint, &bind)| models[joint.index()] * bind),
-            );
+            let (skeleton, pose) = (skin.skeleton(), self.evaluator.pose(&self.graph, self.handles[id].0).unwrap());
+            let mut models = Vec::new();
+            for joint in skeleton.joints() {
+                let parent = skeleton.parent(joint).map_or(JointMatrix::IDENTITY, |parent| models[parent.index()]);
+                models.push(parent * pose.local(joint).to_matrix());
+            }
+            let slots =
+                skin.joints().iter().zip(skin.inverse_binds()).map(|(joint, &bind)| models[joint.index()] * bind);
+            apart.extend(slots.map(|matrix| if matrix.is_finite() { matrix } else { JointMatrix([[0.0; 4]; 3]) }));
         }
         assert!(palettes == bits(&apart), "the palettes differ from the poses");
         assert!(self.graph.is_dirty() || palettes == self.kept_palettes, "the graph changed, and is not dirty");
