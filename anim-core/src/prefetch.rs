@@ -50,7 +50,7 @@ impl Ahead {
 
     /// Asks for about the next `bytes`.
     #[inline(always)]
-    pub(crate) fn fetch(&mut self, bytes: usize) {
+    pub fn fetch(&mut self, bytes: usize) {
         for _ in 0..bytes.div_ceil(RUN) {
             let Some(range) = self.ranges.get_mut(self.len.wrapping_sub(1)) else { return };
             prefetch(range.start, RUN);

@@ -136,7 +136,12 @@ impl Kernels {
     }
 }
 
-/// [`Kernels::palettes`], which fetches about as much of `ahead` as it writes.
+/// The bytes of a palette that are only copies of its other slots.
+pub fn copied_bytes(skin: &Skin) -> usize {
+    skin.walk.twins.len() * size_of::<JointMatrix>()
+}
+
+/// [`Kernels::palettes`], which fetches about as much of `ahead` as it writes, less the [`copied_bytes`].
 pub fn palettes_ahead_of(
     kernels: Kernels,
     (skin, poses): (&Skin, &[Pose]),

@@ -23,7 +23,7 @@ pub(crate) struct Walk {
     /// How many matrices the descent keeps at once. The first is the identity that roots start from.
     pub(super) depth: usize,
     /// Each slot that is left out because an earlier one has the same joint and inverse bind, after that one.
-    twins: Vec<[u16; 2]>,
+    pub(super) twins: Vec<[u16; 2]>,
 }
 
 #[derive(Clone, Copy, Debug)]

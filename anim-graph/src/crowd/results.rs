@@ -98,7 +98,7 @@ impl Job for Evaluate<'_> {
 
     #[inline(always)]
     fn run(mut self, worker: &mut Worker) {
-        if self.forms.are_set() || 2 * self.members.len() > worker.evaluator.kernels().width() {
+        if self.forms.are_set() || worker.evaluator.is_worth_a_bundle(self.members.len()) {
             return self.run_in_bundles(worker);
         }
         for (index, character) in self.members.iter_mut().enumerate() {

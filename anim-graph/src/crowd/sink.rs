@@ -9,6 +9,7 @@ use super::forms::Forms;
 use super::source::{Fade, Positions, Route, Source, evaluation_nanoseconds};
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Crowd};
+use crate::Evaluator;
 use crate::evaluator::{BUNDLE, Outfit};
 
 /// Memory that takes the results of some characters, one after another: a plain slice, or mapped GPU memory, which
@@ -98,19 +99,39 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
     }
 
     fn run(mut self, worker: &mut Worker) {
-        let Self { source, changes, palette_len, curve_len, .. } = self;
-        source.by_form(changes, worker, |route, positions, outfit, worker| self.send(route, positions, outfit, worker));
+        let Self { source, changes, .. } = self;
+        if source.forms.are_set() || worker.evaluator.is_worth_a_bundle(changes.len()) {
+            source.by_form(changes, worker, |route, positions, outfit, worker| {
+                self.send(route, positions, outfit, worker)
+            });
+        } else {
+            for (position, graph) in (Route { members: source.members, changes }).graphs(changes).enumerate() {
+                self.send_one(position, worker, |it, palettes, curves| it.write_palettes(graph, palettes, curves));
+            }
+        }
         for Fade { position, graph, outfits, share } in source.fades(changes) {
-            let Worker { evaluator, palettes, curves, .. } = worker;
-            curves.resize(curves.len().max(curve_len), 0.0);
-            let (palettes, curves) = (&mut aligned(palettes, palette_len)[..palette_len], &mut curves[..curve_len]);
-            evaluator.write_between(graph, outfits, share, palettes, curves);
-            self.sink.write(position, changes[position], palettes, curves);
+            self.send_one(position, worker, |it, palettes, curves| {
+                it.write_between(graph, outfits, share, palettes, curves)
+            });
         }
     }
 }
 
 impl<S: PaletteSink> EvaluateInto<'_, S> {
+    #[inline(always)]
+    fn send_one(
+        &mut self,
+        position: usize,
+        worker: &mut Worker,
+        write: impl FnOnce(&mut Evaluator, &mut [JointMatrix], &mut [f32]),
+    ) {
+        let (Self { palette_len, curve_len, .. }, Worker { evaluator, palettes, curves, .. }) = (&*self, worker);
+        curves.resize(curves.len().max(*curve_len), 0.0);
+        let (palettes, curves) = (&mut aligned(palettes, *palette_len)[..*palette_len], &mut curves[..*curve_len]);
+        write(evaluator, palettes, curves);
+        self.sink.write(position, self.changes[position], palettes, curves);
+    }
+
     /// A bundle's memory is fetched while its palettes are made, and they are copied there while the next is sampled, so
     /// that arithmetic hides the wait for memory.
     fn send(&mut self, route: Route<'_>, positions: Positions<'_>, outfit: Option<&Outfit>, worker: &mut Worker) {

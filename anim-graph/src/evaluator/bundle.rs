@@ -19,6 +19,12 @@ pub(super) struct Posed {
 }
 
 impl Evaluator {
+    /// Fewer characters are quicker one by one.
+    #[inline]
+    pub(crate) fn is_worth_a_bundle(&self, characters: usize) -> bool {
+        2 * characters > self.kernels().width()
+    }
+
     /// Writes the palettes of `graphs`, which all have the same skins or else wear `outfit`, each from its start in
     /// `out`, and fetches `ahead` as it does.
     ///
@@ -43,9 +49,12 @@ impl Evaluator {
                 *end = plan.ops().len();
             }
             let ops = |place: usize| &plan.ops()[edges[place]..edges[place + 1]];
-            let joints = outfit.map_or(usize::MAX, |outfit| outfit.joint_count);
+            let (joints, copied) = outfit.map_or((usize::MAX, 0), |outfit| (outfit.joint_count, outfit.copied_bytes));
             posed.make_room(first.skins().count(), starts.len());
-            posed.fill(machine, ops, joints, |place| meanwhile(place, &out[starts[place]..]));
+            posed.fill(machine, ops, joints, |place| {
+                ahead.fetch(copied);
+                meanwhile(place, &out[starts[place]..]);
+            });
             for (number, own) in first.skins().enumerate() {
                 let skin = outfit.map_or(own, |outfit| &outfit.skins[number]);
                 palettes_ahead_of(
