@@ -38,7 +38,7 @@ pub struct Ahead {
 }
 
 impl Ahead {
-    /// For the last sixteen of `ranges`, in order.
+    /// For the last sixteen of `ranges` that are not empty, in order.
     #[inline(always)]
     pub fn new(ranges: impl DoubleEndedIterator<Item = Range<usize>>) -> Self {
         let mut ahead = Self::default();

@@ -14,7 +14,7 @@ pub(crate) struct Walk {
     pub(super) blocks: Vec<u16>,
     /// None of them is scaled at rest.
     pub(super) is_unscaled: bool,
-    /// Their scales at rest multiply to enough for a palette to overflow.
+    /// Their scales at rest, all multiplied together, may be enough for a palette to overflow.
     is_vast: bool,
     /// For one character: limbs take turns, longest first, so that a joint seldom waits for its parent.
     pub(super) turns: Vec<Turn>,
