@@ -1,5 +1,6 @@
 //! What the other crates of anim need of this one. It is no part of the stable API, and any release may change it.
 
+pub use crate::brief::brief;
 pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys, sample_joints};
 pub use crate::id::{Fingerprint, hash_floats};
 pub use crate::ik::require;
@@ -16,8 +17,3 @@ pub use crate::skeleton::depths;
 pub use crate::skin::simplified;
 pub use crate::stored::DecodeError;
 pub use crate::time::{FRAME_GRIDS, evenly_to};
-
-/// A float for a message. `Display` would spell out all 301 digits of 1e300.
-pub fn brief(number: impl std::fmt::Debug) -> String {
-    format!("{number:?}").trim_end_matches(".0").into()
-}

@@ -16,6 +16,7 @@
 mod bake;
 mod blend_space;
 mod bounds;
+mod brief;
 mod channels;
 mod clip;
 mod compose;

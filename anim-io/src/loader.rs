@@ -139,8 +139,8 @@ impl Loader {
         self
     }
 
-    /// Binds the tracks that [other files](Self::with) have for the joint or curve `from` to the model's `to`. If none
-    /// of them has a `from`, loading fails.
+    /// Binds the tracks that [other files](Self::with) have for the joint or curve `from` to the model's `to`. If there
+    /// are such files and none has a `from`, loading fails.
     #[must_use]
     pub fn rename(mut self, from: impl Into<String>, to: impl Into<String>) -> Self {
         self.sharing.renames.push((from.into(), to.into()));

@@ -24,19 +24,29 @@ impl Storage {
     }
 }
 
-/// The rest of the tolerance is left for the rounding of `f32` arithmetic.
+/// At least the rest of the tolerance is left for the rounding of `f32` arithmetic.
 const USABLE_SHARE: f32 = 0.97;
 
 /// The most that a quicker slerp may take. It then adds at most a fifth of a bit to a key.
 const SHORT_ARC_SHARE: f32 = 0.125;
 
 /// Shares the tolerance out among channels, so that no chain of joints goes over it.
-pub(super) struct Budget<'a>(pub(super) &'a Tolerance);
+pub(super) struct Budget<'a> {
+    tolerance: &'a Tolerance,
+    /// What one chain may spend.
+    total: f32,
+}
 
-impl Budget<'_> {
+impl<'a> Budget<'a> {
+    /// Where `rounding` alone would use up the tolerance, every track that moves stays exact.
+    pub(super) fn new(tolerance: &'a Tolerance, rounding: f32) -> Self {
+        let distance = tolerance.joint_distance();
+        Self { tolerance, total: (distance * USABLE_SHARE).min(distance - rounding).max(0.0) }
+    }
+
     /// No channel may move the surface farther than this.
     pub(super) fn distance(&self) -> f32 {
-        self.0.distance()
+        self.tolerance.distance()
     }
 
     /// Settles the tracks that do not move, or only by an exporter's noise.
@@ -54,7 +64,7 @@ impl Budget<'_> {
     pub(super) fn shorten_arcs(&self, entries: &mut [Entry<'_>]) -> Arcs {
         let mut slack_with = |arcs| {
             entries.iter_mut().for_each(|entry| entry.arcs = arcs);
-            Chains::new(self.0, entries).least_slack()
+            Chains::new(self, entries).least_slack()
         };
         let (before, after) = (slack_with(Arcs::Any), slack_with(Arcs::Short));
         if after >= before * (1.0 - SHORT_ARC_SHARE) {
@@ -73,7 +83,7 @@ impl Budget<'_> {
             let widths = entry.fit.as_ref().map(Fit::widths).into_iter().flatten();
             [Storage::Constant].into_iter().chain(widths.map(Storage::Rows))
         };
-        let (skeleton, mut chains) = (self.0.skeleton(), Chains::new(self.0, entries));
+        let (skeleton, mut chains) = (self.tolerance.skeleton(), Chains::new(self, entries));
         let mut shares = vec![0.0; skeleton.joints().len()];
         for joint in skeleton.joints().rev() {
             shares[joint.index()] +=
@@ -108,7 +118,7 @@ impl Budget<'_> {
         for entry in entries.iter_mut().filter(|entry| entry.target.joint().is_none()) {
             shrink(entry, options(entry), self.distance() * USABLE_SHARE * rounds[rounds.len() - 1], f32::INFINITY);
         }
-        let (skeleton, mut chains) = (self.0.skeleton(), Chains::new(self.0, entries));
+        let (skeleton, mut chains) = (self.tolerance.skeleton(), Chains::new(self, entries));
         for round in rounds {
             let allowance = chains.total * round;
             chains.below.fill(0.0);
@@ -135,7 +145,7 @@ struct Chains<'a> {
 }
 
 impl<'a> Chains<'a> {
-    fn new(tolerance: &'a Tolerance, entries: &[Entry<'_>]) -> Self {
+    fn new(&Budget { tolerance, total }: &Budget<'a>, entries: &[Entry<'_>]) -> Self {
         let zeros = vec![0.0; tolerance.skeleton().joints().len()];
         let on_joints = entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.target.joint()?, index)));
         let (mut order, mut own): (Vec<_>, _) = (on_joints.collect(), zeros.clone());
@@ -143,7 +153,6 @@ impl<'a> Chains<'a> {
         for &(joint, index) in &order {
             own[joint.index()] += entries[index].displacement(entries[index].storage);
         }
-        let total = tolerance.joint_distance() * USABLE_SHARE;
         Self { tolerance, total, entries: order, own, above: zeros.clone(), below: zeros }
     }
 

@@ -7,6 +7,9 @@ use crate::{Bounds, Channel, Curve, Pose, PoseKind, RawClip, Tolerance, Track};
 /// A scale is held to the same relative error down to this fraction of its largest value.
 const LEAST_RELATIVE_SCALE: f32 = 1e-3;
 
+/// The radians that projecting a rotation, unprojecting it and interpolating it can lose.
+const ROTATION_ROUNDING: f32 = 8.0 * f32::EPSILON;
+
 /// How far an error of 1 in each channel can move the surface, at any time in one clip.
 pub(super) struct Levers<'a> {
     tolerance: &'a Tolerance,
@@ -73,6 +76,18 @@ impl<'a> Levers<'a> {
             }
         }
         Self { tolerance, joints, morph_reach }
+    }
+
+    /// How far the rounding of `f32` rotations can move the surface. It is independent at each joint of a chain.
+    pub(super) fn rounding(&self) -> f32 {
+        let (skeleton, mut squares) = (self.tolerance.skeleton(), Vec::with_capacity(self.joints.len()));
+        for (joint, own) in skeleton.joints().zip(&self.joints) {
+            let above = skeleton.parent(joint).map_or(0.0, |parent| squares[parent.index()]);
+            // Far out on a long walk, `f32` rounds an exact track's place just as much, so that is no reason to keep it.
+            let reach = f64::from(own.reach.min(2.0 * self.tolerance.size()));
+            squares.push(above + reach * reach);
+        }
+        ROTATION_ROUNDING * squares.into_iter().fold(0.0, f64::max).sqrt() as f32
     }
 
     pub(super) fn of(&self, target: Target) -> f32 {

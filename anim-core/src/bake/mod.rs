@@ -72,7 +72,7 @@ pub(crate) fn bake(raw: &RawClip, tolerance: &Tolerance, onto: &Pose) -> Result<
     let levers = Levers::new(raw, tolerance, onto);
     let mut entries: Vec<_> = channels.into_iter().map(|channel| entry(channel, base, &levers)).collect();
 
-    let budget = Budget(tolerance);
+    let budget = Budget::new(tolerance, levers.rounding());
     budget.drop_still_tracks(&mut entries);
     let axis = timing::choose_axis(&mut entries, &budget).unwrap_or(Axis::STILL);
     let arcs = budget.shorten_arcs(&mut entries);

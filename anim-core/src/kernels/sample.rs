@@ -54,7 +54,7 @@ impl<const M: usize> Instants<'_, M> {
                 break;
             }
             // Nearly all are full, and for those every offset is a constant.
-            match table.as_full() {
+            match table.if_full() {
                 Some(table) => self.rotate(table, arcs, &slerps, base, &mut outs),
                 None => self.rotate(table, arcs, &slerps, base, &mut outs),
             }

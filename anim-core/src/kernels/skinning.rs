@@ -15,7 +15,7 @@ use crate::planes::LANES;
 pub struct SkinnedVertex {
     /// Where it is.
     pub position: Vec3,
-    /// Of unit length, and right under any scale up to 1e9. Where its joints are scaled below 1e-9, it is the mesh's own.
+    /// Of unit length, and right under any scale from 1e-9 to 1e9. Beyond those, it is the mesh's own.
     pub normal: Vec3,
 }
 
@@ -69,7 +69,7 @@ fn turn_normal<S: Simd>(simd: S, [x, y, z]: [Vectors<S>; 3], normal: Vectors<S>)
     let turned = unrolled!(r in [0, 1, 2] => yz[r] * normal[0] + rest[r]);
     let square = dot::<S>(turned, turned);
     let factor = splat(simd, 1.0).copysign(dot::<S>(x, yz)) / square.sqrt();
-    let has_direction = square.simd_ge(f32::MIN_POSITIVE);
+    let has_direction = square.simd_ge(f32::MIN_POSITIVE) & square.simd_le(f32::MAX);
     unrolled!(r in [0, 1, 2] => has_direction.select(turned[r] * factor, normal[r]))
 }
 

@@ -43,9 +43,10 @@ impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
 
     /// The same, if it has every lane, in a way that lets the compiler know that.
     #[inline(always)]
-    pub(super) fn as_full(mut self) -> Option<Self> {
-        (std::mem::replace(&mut self.group.lanes, LANES as u8) == LANES as u8)
-            .then_some(Self { is_known_full: true, ..self })
+    pub(super) fn if_full(self) -> Option<Self> {
+        let mut full = Self { is_known_full: true, ..self };
+        full.group.lanes = LANES as u8;
+        (self.group.lanes == full.group.lanes).then_some(full)
     }
 
     /// The lanes that the group has. In the others, a load finds whatever comes next.

@@ -14,7 +14,7 @@ pub(crate) struct Walk {
     pub(super) blocks: Vec<u16>,
     /// None of them is scaled at rest.
     pub(super) is_unscaled: bool,
-    /// Their scales at rest, all multiplied together, may be enough for a palette to overflow.
+    /// Their rest pose or inverse binds are large enough for a palette to overflow.
     is_vast: bool,
     /// For one character: limbs take turns, longest first, so that a joint seldom waits for its parent.
     pub(super) turns: Vec<Turn>,
@@ -55,7 +55,7 @@ const NO_SLOT: u16 = u16::MAX;
 /// A joint's product takes about as long to finish as this many take to start.
 const LATENCY: usize = 6;
 
-/// Times the longest offsets, this is still far from the largest `f32`.
+/// Times itself, or the longest offsets that layers can add up to, this is still far from the largest `f32`.
 const VAST: f32 = 1e12;
 
 /// A joint and one of its slots.
@@ -89,8 +89,12 @@ impl Walk {
         });
         let depth = descent.iter().map(|step| usize::from(step.own) + 1).max().unwrap_or(1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
-        let growth = visits.iter().map(|&(joint, _)| skeleton.rest().local(joint).scale.abs().max_element().max(1.0));
-        Self { blocks, is_unscaled, is_vast: growth.product::<f32>() > VAST, turns, descent, depth, twins }
+        let rests = visits.iter().map(|&(joint, _)| skeleton.rest().local(joint));
+        let growth: f32 = rests.clone().map(|rest| rest.scale.abs().max_element().max(1.0)).product();
+        let bind_entries = inverse_binds.iter().flat_map(|bind| bind.0.as_flattened()).copied();
+        let mut numbers = rests.flat_map(|rest| rest.translation.to_array()).chain(bind_entries);
+        let is_vast = growth > VAST || numbers.any(|number| number.abs() > VAST);
+        Self { blocks, is_unscaled, is_vast, turns, descent, depth, twins }
     }
 
     /// Fills the slots that the walk leaves out, and clears any whose scales have multiplied past `f32`.

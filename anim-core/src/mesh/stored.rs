@@ -27,8 +27,7 @@ impl Mesh {
             let is_merged =
                 data.morph_targets.iter().all(|target| target.deltas.is_sorted_by(|a, b| a.vertex < b.vertex));
             ensure(is_merged, "a morph target's changes are out of order")?;
-            let unweighted = input.get("unweighted")?;
-            let copies = if input.0.is_empty() { 0 } else { input.get("copies")? };
+            let (unweighted, copies) = (input.get("unweighted")?, input.get("copies")?);
             ensure(copies <= vertices, "it has more copies than vertices")?;
             Ok(Self::assemble(data, unweighted, copies))
         })

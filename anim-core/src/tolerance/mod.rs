@@ -94,6 +94,11 @@ impl Tolerance {
         &self.surface.skeleton
     }
 
+    /// The diagonal of the model's box at rest.
+    pub(crate) fn size(&self) -> f32 {
+        self.surface.size
+    }
+
     /// The distance as a fraction of the model's size.
     pub(crate) fn fraction(&self) -> f32 {
         self.distance / self.surface.size

@@ -124,6 +124,24 @@ fn a_chain_of_a_thousand_joints_shares_the_tolerance() {
     assert_eq!(clip.exact_tracks(), 0);
 }
 
+#[test]
+fn a_tolerance_that_rounding_would_use_up_keeps_the_tracks_exact() {
+    let (skeleton, mut random) = (chain([at(0.0, 0.1, 0.0); 150]), Random::new(3));
+    let wobble = |joint| Channel::Rotation(joint, linear([0.0, 0.5, 1.0].map(|time| (time, random.rotation(0.01)))));
+    let raw = raw_clip(skeleton.joints().map(wobble));
+    let exact_at =
+        |factor| Clip::bake(&raw, &Tolerance::for_skeleton(&skeleton).scaled(factor)).unwrap().exact_tracks();
+    assert_eq!([1.0, 0.1, 0.01].map(exact_at), [0, 0, 150]);
+}
+
+#[test]
+fn a_walk_of_kilometres_under_a_root_leaves_the_limbs_in_rows() {
+    let (skeleton, mut random) = (chain([at(0.0, 0.1, 0.0); 12]), Random::new(4));
+    let wobble = |joint| Channel::Rotation(joint, linear([0.0, 0.5, 1.0].map(|time| (time, random.rotation(0.5)))));
+    let walk = Channel::Translation(nth(&skeleton, 1), linear([(0.0, Vec3::ZERO), (1.0, Vec3::X * 5000.0)]));
+    assert!(bake(&skeleton, skeleton.joints().skip(1).map(wobble).chain([walk])).exact_tracks() <= 1);
+}
+
 /// One joint and two vertices, one of which a morph target moves by 1.
 fn face(rest: Transform) -> (Model, Joint, Curve) {
     let curve = RawCurve { name: "smile".into(), rest: 0.0 };

@@ -209,3 +209,22 @@ fn levels_are_found_by_name() {
     let missing = [SimdLevel::Neon, SimdLevel::Avx2].into_iter().find_map(|level| Kernels::at(level).err()).unwrap();
     assert_eq!(missing.best, Kernels::detect().level());
 }
+
+#[test]
+fn a_normal_under_a_vast_scale_is_the_meshs_own() {
+    let mesh = Mesh::new(RawMesh { normals: vec![glam::Vec3::Y], ..points([glam::Vec3::X]) }).unwrap();
+    for (kernels, scale) in every_level().flat_map(|kernels| [1e10, 1e20, 1e30].map(|scale| (kernels, scale))) {
+        let vertex = skinned(kernels, &mesh, &[scaled(glam::Vec3::splat(scale)).to_matrix()], &[])[0];
+        assert_eq!((vertex.position, vertex.normal), (glam::Vec3::X * scale, glam::Vec3::Y));
+    }
+}
+
+#[test]
+fn a_rest_pose_or_an_inverse_bind_that_overflows_gives_a_matrix_of_zeros() {
+    let (big, vast) = (scaled(glam::Vec3::splat(1e11)), at(1e30, 0.0, 0.0));
+    for (tip, bind) in [(vast, Transform::IDENTITY), (Transform::IDENTITY, vast)] {
+        let skeleton = chain([big, tip]);
+        let skin = Skin::new(&skeleton, [(nth(&skeleton, 1), bind.to_matrix())]).unwrap();
+        assert_eq!(palette(Kernels::detect(), &skin, skeleton.rest()), [JointMatrix([[0.0; 4]; 3])]);
+    }
+}

@@ -51,13 +51,20 @@ impl Batch {
     fn evaluate(&mut self, crowd_len: usize, workers: &mut Workers) {
         let (palette_len, curve_len) = (self.palette_len(), self.curve_len());
         let Self { members, looks, forms, palettes, curves, .. } = self;
-        // Fetching early pays once the crowd has left a core's own caches. If a bundle alone crowds those, it pays only
-        // once the crowd has left the shared one too.
-        let bytes = palette_len * size_of::<JointMatrix>();
-        let fetches_early = bytes * crowd_len > if bytes * BUNDLE < 1 << 19 { 4 << 20 } else { 16 << 20 };
+        let fetches_early = pays_to_fetch(palette_len * size_of::<JointMatrix>(), crowd_len);
         let results = Results { palette_len, curve_len, fetches_early, palettes, curves };
         workers.run(Evaluate { members, looks, forms, results });
     }
+}
+
+/// Fetching palettes early pays once the crowd has left a core's own cache. If a bundle alone would crowd that, it pays
+/// only once the crowd has left the shared one too.
+#[inline]
+fn pays_to_fetch(palette_bytes: usize, crowd_len: usize) -> bool {
+    const OWN_CACHE: usize = 1 << 20;
+    const SHARE_OF_SHARED_CACHE: usize = 16 << 20;
+    let fits = palette_bytes * BUNDLE < OWN_CACHE / 2;
+    palette_bytes * crowd_len > if fits { 4 * OWN_CACHE } else { SHARE_OF_SHARED_CACHE }
 }
 
 struct Evaluate<'a> {

@@ -103,7 +103,7 @@ impl SkinnedNode {
     /// where it is: [overrides](Self::overrides_mut), and the targets and ground of the IK controllers that it has now.
     pub fn set_world(&mut self, world: JointMatrix) {
         self.world = world;
-        self.graph.place_solvers(world);
+        self.graph.set_world(world);
     }
 
     /// Evaluates now if anything has changed, so that the caller chooses where in a frame that cost falls.

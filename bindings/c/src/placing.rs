@@ -11,7 +11,7 @@ use crate::values::{AnimMatrix, AnimTransform, AnimVec3};
 
 fn place(member: &mut Member, graph: &mut Graph, world: JointMatrix) -> Result {
     world.inverse().ok_or(GraphError::FlatWorld)?;
-    graph.place_solvers(world);
+    graph.set_world(world);
     member.world = world;
     Ok(())
 }

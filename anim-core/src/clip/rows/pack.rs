@@ -2,6 +2,9 @@
 
 use super::{Arcs, Axis, Field, Group, Rows, TABLE_WINDOW};
 
+/// Some SIMD levels divide a step by up to 128, which would round a smaller one.
+const LEAST_STEP: f32 = 128.0 * f32::MIN_POSITIVE;
+
 /// The values that one joint's or curve's keys can stand for: `origin + step × key` in each coordinate.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<const N: usize> {
@@ -105,7 +108,11 @@ impl Packer {
                     group.coordinates[coordinate] = (first_byte - keys) as u8;
                     for (lane, Grid { origin, step, bits }) in grids.iter().enumerate() {
                         put(table, group.number_at(coordinate, lane), origin[coordinate]);
-                        put(table, group.number_at(Group::<N, P>::STEPS, lane), *step);
+                        put(
+                            table,
+                            group.number_at(Group::<N, P>::STEPS, lane),
+                            if step.abs() < LEAST_STEP { 0.0 } else { *step },
+                        );
                         table[group.start_at(coordinate, lane)] = (self.row_bits / 8 - first_byte) as u8;
                         table[group.field_at(coordinate, lane)] = Field::new(self.row_bits % 8, bits[coordinate]).0;
                         self.row_bits += usize::from(bits[coordinate]);
