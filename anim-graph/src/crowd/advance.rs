@@ -16,12 +16,12 @@ impl Crowd {
     /// not depend on threads.
     pub fn advance(&mut self, step: impl IntoTicks) -> Result<&[CrowdEvent], GraphError> {
         let step = checked_step(step)?;
+        self.forget_events();
         self.levels.iter_mut().for_each(|levels| levels.next_frame());
         for Batch { members, skins_key, forms, looks, .. } in self.batches.values_mut() {
             let levels = self.levels.as_deref().zip(Some(&*forms));
             self.workers.run(Advance { members, step, skins_key: *skins_key, levels, looks });
         }
-        self.forget_events();
         // Every character has just been looked at, which spares `regroup` a pass of its own on one thread.
         self.is_edited = false;
         for worker in self.workers.iter_mut() {

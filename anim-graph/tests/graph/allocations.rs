@@ -170,7 +170,9 @@ fn a_crowd_gives_back_the_memory_of_a_hitchs_events() -> Outcome {
     let (graph, mut crowd) = (playing(&ramp(&[]).with_markers(markers)?, Playback::Loop).0, Crowd::new());
     (0..4).for_each(|_| _ = crowd.spawn(graph.clone()));
     crowd.advance(0.1)?;
-    let hitch = measure(|| [60.0, 0.1, 0.1].into_iter().for_each(|step| _ = crowd.advance(step)));
+    let mut counts = [0; 3];
+    let hitch = measure(|| counts = [60.005, 0.1, 0.1].map(|step| crowd.advance(step).unwrap().len()));
+    assert_eq!(counts[1..], [40, 40], "no event may go with the memory");
     assert!(hitch.bytes_max > 1_000_000 && hitch.bytes_current < 10_000, "{hitch:?}");
     Ok(())
 }
