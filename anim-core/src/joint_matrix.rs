@@ -98,8 +98,9 @@ impl JointMatrix {
     /// With no early exit, so that it is vectorised.
     #[inline(always)]
     pub(crate) fn are_finite(matrices: &[Self]) -> bool {
-        let magnitudes = bytemuck::cast_slice::<_, i32>(matrices).iter().map(|bits| bits & i32::MAX);
-        magnitudes.fold(0, i32::max) < f32::INFINITY.to_bits() as i32
+        // Only an exponent of all ones carries into the sign.
+        let carry = |bits: &u32| (bits & f32::INFINITY.to_bits()) + f32::MIN_POSITIVE.to_bits();
+        bytemuck::cast_slice(matrices).iter().map(carry).fold(0, |any, bits| any | bits) >> 31 == 0
     }
 
     /// Zero in place of a product that has overflowed, so that its joint vanishes as one of zero scale does.

@@ -1,7 +1,7 @@
 //! Brings a batch's own palettes and curves up to date.
 
 use anim_core::JointMatrix;
-use anim_core::internal::Ahead;
+use anim_core::internal::{Ahead, prefetch};
 
 use super::forms::{Forms, Look};
 use super::prefetch::prefetch_seat;
@@ -160,7 +160,7 @@ impl Results<'_> {
         (&mut self.palettes[index * palette_len..][..palette_len], &mut self.curves[index * curve_len..][..curve_len])
     }
 
-    /// Each bundle's memory is fetched while the palettes of the one before are made.
+    /// Each bundle's memory is fetched while the palettes of the one before are made, and the first's while it is sampled.
     fn fill(&mut self, route: Route<'_>, outfit: Option<&Outfit>, evaluator: &mut Evaluator) {
         let (width, bytes) = (evaluator.kernels().width(), self.palette_len * size_of::<JointMatrix>());
         let address = self.palettes.as_ptr().addr();
@@ -171,8 +171,12 @@ impl Results<'_> {
             let next = route.changes[first + bundle.len()..].iter().take(if self.fetches_early { width } else { 0 });
             let ahead = Ahead::new(next.map(|change| address + change.index as usize * bytes).map(|it| it..it + bytes));
             let out = (&mut *self.palettes, &mut starts[..bundle.len()]);
-            evaluator
-                .write_bundle(route.graphs(bundle), outfit, out, ahead, |place, _| route.look_ahead(first + place));
+            evaluator.write_bundle(route.graphs(bundle), outfit, out, ahead, |place, own| {
+                route.look_ahead(first + place);
+                if first == 0 && self.fetches_early {
+                    prefetch(own.as_ptr().addr(), bytes);
+                }
+            });
             for (place, change) in bundle.iter().enumerate().take(if self.curve_len > 0 { width } else { 0 }) {
                 evaluator.write_bundle_curves(place, self.of(change.index as usize).1);
             }
