@@ -87,23 +87,6 @@ fn a_hidden_character_keeps_its_palette_while_its_time_and_events_go_on() -> Out
     Ok(())
 }
 
-/// Passes its input on, and counts how often it is evaluated.
-#[derive(Clone, Debug)]
-struct Counter(Arc<AtomicUsize>);
-
-impl Controller for Counter {
-    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        inputs.common()
-    }
-
-    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
-        self.0.fetch_add(1, Ordering::Relaxed);
-        plan.input(0)
-    }
-
-    fn hash_state(&self, _: &mut dyn std::hash::Hasher) {}
-}
-
 #[test]
 fn unchanged_and_hidden_characters_cost_no_pose_work() -> Outcome {
     let ((mut graph, walk, output), count) = (play(), Arc::new(AtomicUsize::new(0)));
@@ -281,8 +264,8 @@ fn a_change_of_skin_is_seen_after_any_number_of_steps() -> Outcome {
 
 #[test]
 fn characters_with_no_skins_can_be_evaluated_into_a_sink() -> Outcome {
-    struct Counter<'a>(&'a std::sync::atomic::AtomicUsize);
-    impl PaletteSink for Counter<'_> {
+    struct Tally<'a>(&'a std::sync::atomic::AtomicUsize);
+    impl PaletteSink for Tally<'_> {
         fn split_at(self, _: usize, _: usize) -> (Self, Self) {
             (Self(self.0), self)
         }
@@ -297,7 +280,7 @@ fn characters_with_no_skins_can_be_evaluated_into_a_sink() -> Outcome {
     crowd.regroup();
     let batch = crowd.batches().next().unwrap().0;
     let changes: Vec<_> = (0..37).map(|index| Change { index, has_past: false }).collect();
-    crowd.evaluate_into(batch, &changes, Counter(&written));
+    crowd.evaluate_into(batch, &changes, Tally(&written));
     assert_eq!(written.into_inner(), 37);
     Ok(())
 }

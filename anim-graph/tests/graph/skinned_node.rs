@@ -33,23 +33,6 @@ fn a_change_anywhere_is_seen_at_the_top() -> Outcome {
     Ok(())
 }
 
-/// Passes its input on, and counts how often it is asked to.
-#[derive(Clone, Debug)]
-struct Counter(Arc<AtomicUsize>);
-
-impl Controller for Counter {
-    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
-        inputs.common()
-    }
-
-    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
-        self.0.fetch_add(1, Relaxed);
-        plan.input(0)
-    }
-
-    fn hash_state(&self, _: &mut dyn std::hash::Hasher) {}
-}
-
 #[test]
 fn a_pose_is_evaluated_only_when_asked_for_and_once_for_each_change() -> Outcome {
     let ((mut graph, player), count) = (playing(&ramp(&[]), Playback::Loop), Arc::new(AtomicUsize::new(0)));

@@ -1,6 +1,7 @@
 //! Tiny skeletons and clips whose poses can be worked out by hand, and short ways to read results.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anim_graph::glam::{Quat, Vec3};
 use anim_graph::*;
@@ -161,4 +162,21 @@ pub(crate) fn assert_at(found: Vec3, expected: [f32; 3]) {
 #[track_caller]
 pub(crate) fn assert_turn(found: Quat, degrees: f32) {
     assert!((found.conjugate() * turn(degrees)).xyz().length() <= 1e-3, "{found} is not {degrees}° about Z");
+}
+
+/// Passes its input on, and counts how often it is evaluated.
+#[derive(Clone, Debug)]
+pub(crate) struct Counter(pub(crate) Arc<AtomicUsize>);
+
+impl Controller for Counter {
+    fn signature<'a>(&'a self, inputs: &Inputs<'a>) -> Result<Signature<'a>, WiringError> {
+        inputs.common()
+    }
+
+    fn record<'a>(&'a self, plan: &mut Recorder<'a, '_>) -> Slot {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        plan.input(0)
+    }
+
+    fn hash_state(&self, _: &mut dyn std::hash::Hasher) {}
 }

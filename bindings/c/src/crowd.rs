@@ -122,7 +122,7 @@ fn unknown(handle: AnimCharacter) -> Failure {
     AnimStatus::BadHandle.because(format_args!("{handle} is no character of this crowd: {why}"))
 }
 
-/// Roster the body of an exported function on a crowd.
+/// Runs the body of an exported function on a crowd.
 #[inline]
 pub(crate) fn call_on(crowd: AnimCrowd, body: impl FnOnce(&mut Stage) -> Result) -> AnimStatus {
     call(|| body(&mut *lock(&*CROWDS.get(crowd)?)?))
