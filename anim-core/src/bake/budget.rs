@@ -67,11 +67,9 @@ impl<'a> Budget<'a> {
             Chains::new(self, entries).least_slack()
         };
         let (before, after) = (slack_with(Arcs::Any), slack_with(Arcs::Short));
-        if after >= before * (1.0 - SHORT_ARC_SHARE) {
-            return Arcs::Short;
-        }
-        slack_with(Arcs::Any);
-        Arcs::Any
+        let arcs = if after >= before * (1.0 - SHORT_ARC_SHARE) { Arcs::Short } else { Arcs::Any };
+        entries.iter_mut().for_each(|entry| entry.arcs = arcs);
+        arcs
     }
 
     /// Spends what is left on smaller keys.

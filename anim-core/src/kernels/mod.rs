@@ -136,6 +136,12 @@ impl Kernels {
     }
 }
 
+/// Fewer poses get their palettes sooner one by one.
+#[inline]
+pub fn is_worth_a_bundle(kernels: Kernels, poses: usize) -> bool {
+    2 * poses > kernels.width()
+}
+
 /// The bytes of a palette that are only copies of its other slots.
 pub fn copied_bytes(skin: &Skin) -> usize {
     skin.walk.twins.len() * size_of::<JointMatrix>()
@@ -151,7 +157,7 @@ pub fn palettes_ahead_of(
 ) {
     assert_eq!(poses.len(), starts.len(), "there must be one start for each pose");
     for (poses, starts) in poses.chunks(kernels.width()).zip(starts.chunks(kernels.width())) {
-        if 2 * poses.len() > kernels.width() && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
+        if is_worth_a_bundle(kernels, poses.len()) && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
             poses.iter().for_each(|pose| assert_fits(skin, pose));
             scratch.bundle.make_room(skin);
             dispatch!(kernels.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts, ahead));

@@ -1,7 +1,7 @@
 //! Brings a batch's own palettes and curves up to date.
 
 use anim_core::JointMatrix;
-use anim_core::internal::{Ahead, prefetch};
+use anim_core::internal::{Ahead, is_worth_a_bundle, prefetch};
 
 use super::forms::{Forms, Look};
 use super::prefetch::prefetch_seat;
@@ -105,7 +105,7 @@ impl Job for Evaluate<'_> {
 
     #[inline(always)]
     fn run(mut self, worker: &mut Worker) {
-        if self.forms.are_set() || worker.evaluator.is_worth_a_bundle(self.members.len()) {
+        if self.forms.are_set() || is_worth_a_bundle(worker.evaluator.kernels(), self.members.len()) {
             return self.run_in_bundles(worker);
         }
         for (index, character) in self.members.iter_mut().enumerate() {

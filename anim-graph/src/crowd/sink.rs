@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anim_core::JointMatrix;
-use anim_core::internal::Ahead;
+use anim_core::internal::{Ahead, is_worth_a_bundle};
 
 use super::forms::Forms;
 use super::source::{Fade, Positions, Route, Source, evaluation_nanoseconds};
@@ -100,7 +100,7 @@ impl<S: PaletteSink> Job for EvaluateInto<'_, S> {
 
     fn run(mut self, worker: &mut Worker) {
         let Self { source, changes, .. } = self;
-        if source.forms.are_set() || worker.evaluator.is_worth_a_bundle(changes.len()) {
+        if source.forms.are_set() || is_worth_a_bundle(worker.evaluator.kernels(), changes.len()) {
             source.by_form(changes, worker, |route, positions, outfit, worker| {
                 self.send(route, positions, outfit, worker)
             });

@@ -19,12 +19,6 @@ pub(super) struct Posed {
 }
 
 impl Evaluator {
-    /// Fewer characters are quicker one by one.
-    #[inline]
-    pub(crate) fn is_worth_a_bundle(&self, characters: usize) -> bool {
-        2 * characters > self.kernels().width()
-    }
-
     /// Writes the palettes of `graphs`, which all have the same skins or else wear `outfit`, each from its start in
     /// `out`, and fetches `ahead` as it does.
     ///

@@ -92,7 +92,7 @@ impl Graph {
     /// Tells every IK and override controller where the character is, for targets and ground that are in the world. A
     /// [`SkinnedNode`](crate::SkinnedNode) does this itself. If `world` has no inverse, they keep the last that had one.
     pub fn set_world(&mut self, world: anim_core::JointMatrix) {
-        self.nodes.values_mut().for_each(|node| self.is_clean &= !node.controller.place_solver(world));
+        self.nodes.values_mut().for_each(|node| self.is_clean &= !node.controller.set_world(world));
     }
 
     /// Whether `handle` is one of this graph's.

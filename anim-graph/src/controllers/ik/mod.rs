@@ -68,7 +68,7 @@ impl From<World> for [[f32; 4]; 3] {
 
 impl AnyController {
     /// Says where the character is, if this is an IK or override controller, and whether that was news to it.
-    pub(crate) fn place_solver(&mut self, matrix: JointMatrix) -> bool {
+    pub(crate) fn set_world(&mut self, matrix: JointMatrix) -> bool {
         match self {
             Self::TwoBone(solver) => solver.place(matrix),
             Self::LookAt(solver) => solver.place(matrix),
