@@ -36,8 +36,16 @@ impl<const N: usize> Planes<N> {
         self.changed
     }
 
-    /// Declares that these are the base.
-    pub(crate) fn settle(&mut self) {
+    /// Declares that the blocks from `first` on are the base.
+    #[inline(always)]
+    pub(crate) fn settle_from(&mut self, first: usize) {
+        self.changed = first;
+    }
+
+    /// Becomes the first `count` lanes of `base`, each filling a block of its own.
+    pub(crate) fn spread_from(&mut self, base: &Self, count: usize) {
+        self.blocks.clear();
+        self.blocks.extend((0..count).map(|index| read_lane(base, index).map(|value| Plane([value; LANES]))));
         self.changed = 0;
     }
 

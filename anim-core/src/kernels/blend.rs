@@ -1,9 +1,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, load_all, splat, starts, starts_within, store, store_all};
+use super::lanes::{Floats, load, load_all, splat, starts_within, store, store_all};
 use super::quat::{Quats, Slerp, product, renormalized};
-use crate::planes::{Plane, Planes};
+use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::{Mask, Pose, PoseKind};
 
 /// How a layer's joint changes the one beneath it.
@@ -41,7 +41,7 @@ impl Mix for Towards {
 }
 
 /// Applies the layer as a difference.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Plus {
     /// The slerp series only holds up to a weight of 1, so a larger one is applied in this many parts.
     parts: u8,
@@ -89,8 +89,83 @@ fn saturated<S: Simd>(values: Floats<S>) -> Floats<S> {
     values.max(-LIMIT).min(LIMIT)
 }
 
+/// How strongly a layer applies, for one of the two ways that poses lie in their blocks.
+pub(super) trait Weight: Copy {
+    /// That of the first lane.
+    fn first(self) -> f32;
+    fn vector<S: Simd>(self, simd: S) -> Floats<S>;
+    /// What `mask` gives the vector at `lane` of `block`.
+    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S>;
+    /// The first lane of each vector in use, in a block that has room for so many joints.
+    fn starts<S: Simd>(joints: usize) -> impl Iterator<Item = usize>;
+
+    #[inline(always)]
+    fn masked<S: Simd>(self, simd: S, mask: Option<&[[Plane; 1]]>, block: usize, lane: usize) -> Floats<S> {
+        match mask {
+            Some(mask) => Self::share(simd, mask, block, lane) * self.vector(simd),
+            None => self.vector(simd),
+        }
+    }
+}
+
+/// For one character, with a joint in each lane.
+impl Weight for f32 {
+    #[inline(always)]
+    fn first(self) -> f32 {
+        self
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S) -> Floats<S> {
+        splat(simd, self)
+    }
+
+    #[inline(always)]
+    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S> {
+        load(simd, &mask[block][0].0, lane)
+    }
+
+    #[inline(always)]
+    fn starts<S: Simd>(joints: usize) -> impl Iterator<Item = usize> {
+        starts_within::<S>(joints)
+    }
+}
+
+/// For a chorus, with a joint in each block and a character in each lane of its first vector.
+#[derive(Clone, Copy)]
+pub(super) struct ByCharacter<'a>(pub(super) &'a [f32; LANES]);
+
+impl Weight for ByCharacter<'_> {
+    #[inline(always)]
+    fn first(self) -> f32 {
+        self.0[0]
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S) -> Floats<S> {
+        load(simd, self.0, 0)
+    }
+
+    #[inline(always)]
+    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, _: usize) -> Floats<S> {
+        splat(simd, read_lane(mask, block)[0])
+    }
+
+    #[inline(always)]
+    fn starts<S: Simd>(_: usize) -> impl Iterator<Item = usize> {
+        std::iter::once(0)
+    }
+}
+
 #[simd]
-pub(super) fn mix<S: Simd, M: Mix>(simd: S, mix: M, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
+pub(super) fn mix<S: Simd, M: Mix, W: Weight>(
+    simd: S,
+    mix: M,
+    pose: &mut Pose,
+    layer: &Pose,
+    weight: W,
+    mask: Option<&Mask>,
+) {
     // Two copies of the loop, so that the one with no mask works out its slerp series only once.
     match mask {
         None => mix_by(simd, mix, pose, layer, weight, None, None),
@@ -99,19 +174,19 @@ pub(super) fn mix<S: Simd, M: Mix>(simd: S, mix: M, pose: &mut Pose, layer: &Pos
 }
 
 #[inline(always)]
-fn mix_by<S: Simd, M: Mix>(
+fn mix_by<S: Simd, M: Mix, W: Weight>(
     simd: S,
     mix: M,
     pose: &mut Pose,
     layer: &Pose,
-    weight: f32,
+    weight: W,
     joints: Option<&[[Plane; 1]]>,
     curves: Option<&[[Plane; 1]]>,
 ) {
     let span = M::span(pose, layer);
     for (block, (base, by)) in overlap(&mut pose.rotations, &layer.rotations, span).enumerate() {
-        for lane in starts_within::<S>(layer.joints_from(block)) {
-            let weight = weights(simd, weight, joints, block, lane);
+        for lane in W::starts::<S>(layer.joints_from(block)) {
+            let weight = weight.masked(simd, joints, block, lane);
             let mixed = mix.rotations(simd, load_all(simd, base, lane), load_all(simd, by, lane), weight);
             store_all::<S, 4>(mixed, base, lane);
         }
@@ -122,16 +197,16 @@ fn mix_by<S: Simd, M: Mix>(
 }
 
 #[inline(always)]
-fn mix_planes<'a, S: Simd, const N: usize>(
+fn mix_planes<'a, S: Simd, W: Weight, const N: usize>(
     simd: S,
     blocks: impl Iterator<Item = (&'a mut [Plane; N], &'a [Plane; N])>,
-    weight: f32,
+    weight: W,
     mask: Option<&[[Plane; 1]]>,
     mix: impl Fn(Floats<S>, Floats<S>, Floats<S>) -> Floats<S>,
 ) {
     for (block, (base, by)) in blocks.enumerate() {
-        for lane in starts::<S>() {
-            let weight = weights(simd, weight, mask, block, lane);
+        for lane in W::starts::<S>(LANES) {
+            let weight = weight.masked(simd, mask, block, lane);
             for (base, by) in base.iter_mut().zip(by) {
                 store::<S>(mix(load(simd, &base.0, lane), load(simd, &by.0, lane), weight), base, lane);
             }
@@ -163,33 +238,25 @@ fn overlap<'a, const N: usize>(
     base.change(count).iter_mut().zip(layer.iter())
 }
 
-#[inline(always)]
-fn weights<S: Simd>(simd: S, weight: f32, mask: Option<&[[Plane; 1]]>, block: usize, lane: usize) -> Floats<S> {
-    match mask {
-        Some(mask) => load(simd, &mask[block][0].0, lane) * weight,
-        None => splat(simd, weight),
-    }
-}
-
 /// Copies whatever `mask` includes at all.
 #[simd]
-pub(super) fn choose<S: Simd>(simd: S, pose: &mut Pose, layer: &Pose, mask: &Mask) {
+pub(super) fn choose<S: Simd, W: Weight>(simd: S, pose: &mut Pose, layer: &Pose, mask: &Mask) {
     let span = Towards::span(pose, layer);
-    choose_planes(simd, overlap(&mut pose.rotations, &layer.rotations, span), &mask.joints);
-    choose_planes(simd, overlap(&mut pose.translations, &layer.translations, span), &mask.joints);
-    choose_planes(simd, overlap(&mut pose.scales, &layer.scales, span), &mask.joints);
-    choose_planes(simd, overlap(&mut pose.curves, &layer.curves, span), &mask.curves);
+    choose_planes::<S, W, 4>(simd, overlap(&mut pose.rotations, &layer.rotations, span), &mask.joints);
+    choose_planes::<S, W, 3>(simd, overlap(&mut pose.translations, &layer.translations, span), &mask.joints);
+    choose_planes::<S, W, 3>(simd, overlap(&mut pose.scales, &layer.scales, span), &mask.joints);
+    choose_planes::<S, W, 1>(simd, overlap(&mut pose.curves, &layer.curves, span), &mask.curves);
 }
 
 #[inline(always)]
-fn choose_planes<'a, S: Simd, const N: usize>(
+fn choose_planes<'a, S: Simd, W: Weight, const N: usize>(
     simd: S,
     blocks: impl Iterator<Item = (&'a mut [Plane; N], &'a [Plane; N])>,
     mask: &[[Plane; 1]],
 ) {
-    for ((base, layer), [mask]) in blocks.zip(mask) {
-        for lane in starts::<S>() {
-            let chosen = load(simd, &mask.0, lane).simd_gt(0.0);
+    for (block, (base, layer)) in blocks.enumerate() {
+        for lane in W::starts::<S>(LANES) {
+            let chosen = W::share(simd, mask, block, lane).simd_gt(0.0);
             for (base, layer) in base.iter_mut().zip(layer) {
                 store::<S>(chosen.select(load(simd, &layer.0, lane), load(simd, &base.0, lane)), base, lane);
             }

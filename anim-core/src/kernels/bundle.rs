@@ -8,20 +8,16 @@ use std::hint::black_box;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Floats, load, load_all, splat, starts_within, store, store_all, transpose, unrolled};
+use super::lanes::{Floats, load_all, splat, store_all, unrolled};
 use super::scatter::Scatter;
 use super::walk::Walk;
-use crate::planes::{LANES, Plane, Planes};
+use crate::planes::{LANES, Plane};
 use crate::prefetch::Ahead;
 use crate::transform::matrix_rows;
-use crate::{JointMatrix, Pose, PoseKind, Skin};
+use crate::{JointMatrix, Skin};
 
-/// The first three hold, for every joint of the walk's blocks, one vector for each component.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    rotations: Vec<[Plane; 4]>,
-    translations: Vec<[Plane; 3]>,
-    scales: Vec<[Plane; 3]>,
     kept: Vec<[[Plane; 4]; 3]>,
     /// Somewhere for the lanes that have no character to write to.
     unwanted: Vec<JointMatrix>,
@@ -30,10 +26,6 @@ pub(super) struct Scratch {
 impl Scratch {
     #[inline]
     pub(super) fn make_room(&mut self, skin: &Skin) {
-        let joints = LANES * skin.walk.blocks.len();
-        super::grow(&mut self.rotations, joints, Default::default);
-        super::grow(&mut self.translations, joints, Default::default);
-        super::grow(&mut self.scales, joints, Default::default);
         super::grow(&mut self.unwanted, LANES / 2 * skin.joints().len(), Default::default);
         super::grow(&mut self.kept, skin.walk.depth, || {
             JointMatrix::IDENTITY.0.map(|row| row.map(|entry| Plane([entry; LANES])))
@@ -49,34 +41,24 @@ type Matrices<S> = [[Floats<S>; 4]; 3];
 pub(super) fn palettes<S: Simd>(
     simd: S,
     skin: &Skin,
-    poses: &[Pose],
+    locals: Locals<'_>,
     scratch: &mut Scratch,
     out: &mut [JointMatrix],
     out_starts: &[usize],
     ahead: &mut Ahead,
 ) {
     let (walk, len) = (&skin.walk, skin.joints().len());
-    let changed = |of: fn(&Pose) -> &Planes<3>| {
-        let blocks = |pose: &Pose| if pose.base == PoseKind::Whole { of(pose).changed() } else { usize::MAX };
-        let changed = poses.iter().map(blocks).max().unwrap_or(0);
-        &walk.blocks[..walk.blocks.partition_point(|&block| usize::from(block) < changed)]
-    };
-    let (moved, scaled) = (changed(|pose| &pose.translations), changed(|pose| &pose.scales));
-    let locals = Locals {
-        rotations: gather(simd, poses, |pose| &pose.rotations, &walk.blocks, &mut scratch.rotations),
-        translations: gather(simd, poses, |pose| &pose.translations, moved, &mut scratch.translations),
-        scales: gather(simd, poses, |pose| &pose.scales, scaled, &mut scratch.scales),
-    };
-
+    let (count, is_scaled) = (out_starts.len(), !locals.scales.is_empty());
     let mut outs = palettes_in(out, out_starts, len);
-    outs[poses.len()..].iter_mut().zip(scratch.unwanted.chunks_exact_mut(len)).for_each(|(out, room)| *out = room);
-    if walk.is_unscaled && scaled.is_empty() {
+    outs[count..].iter_mut().zip(scratch.unwanted.chunks_exact_mut(len)).for_each(|(out, room)| *out = room);
+    if walk.is_unscaled && !is_scaled {
         descend::<S, false>(simd, walk, locals, &mut scratch.kept, &mut outs, len, ahead);
     } else {
         descend::<S, true>(simd, walk, locals, &mut scratch.kept, &mut outs, len, ahead);
     }
-    for (pose, out) in poses.iter().zip(outs) {
-        walk.finish(pose, out);
+    for out in &mut outs[..count] {
+        ahead.fetch(walk.twins.len() * size_of::<JointMatrix>());
+        walk.finish(is_scaled, out);
     }
 }
 
@@ -91,11 +73,11 @@ fn palettes_in<'a>(mut out: &'a mut [JointMatrix], starts: &[usize], len: usize)
     palettes
 }
 
-/// By lane of the walk. Joints past the end of the last two are at rest.
-struct Locals<'a> {
-    rotations: &'a [[Plane; 4]],
-    translations: &'a [[Plane; 3]],
-    scales: &'a [[Plane; 3]],
+/// By joint, with a character in each lane. Joints past the end of the last two are at rest.
+pub(super) struct Locals<'a> {
+    pub(super) rotations: &'a [[Plane; 4]],
+    pub(super) translations: &'a [[Plane; 3]],
+    pub(super) scales: &'a [[Plane; 3]],
 }
 
 #[inline(always)]
@@ -117,10 +99,10 @@ fn descend<S: Simd, const IS_SCALED: bool>(
     let (scatter, one) = (Scatter::new(simd), splat(simd, 1.0));
     for step in &walk.descent {
         ahead.fetch(Floats::<S>::LEN * size_of::<JointMatrix>());
-        let lane = usize::from(step.lane);
-        let translation = own_or_rest(simd, locals.translations.get(lane), &step.rest_translation);
-        let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(lane), &step.rest_scale) } else { [one; 3] };
-        let local = matrix_rows(one, load_all(simd, &locals.rotations[lane], 0), translation, scale);
+        let joint = step.joint.index();
+        let translation = own_or_rest(simd, locals.translations.get(joint), &step.rest_translation);
+        let scale = if IS_SCALED { own_or_rest(simd, locals.scales.get(joint), &step.rest_scale) } else { [one; 3] };
+        let local = matrix_rows(one, load_all(simd, &locals.rotations[joint], 0), translation, scale);
         let (parent, own) = (usize::from(step.parent), usize::from(step.own));
         unrolled!(row in [0, 1, 2] => {
             let product = row_times::<S>(load_all(simd, &kept[parent][row], 0), local);
@@ -151,35 +133,4 @@ fn own_or_rest<S: Simd>(simd: S, own: Option<&[Plane; 3]>, rest: &[f32; 3]) -> [
         Some(planes) => load_all(simd, planes, 0),
         None => unrolled!(i in [0, 1, 2] => splat(simd, rest[i])),
     }
-}
-
-/// Turns `blocks` of each pose from a joint in each lane to a pose in each lane. Spare lanes repeat the last pose.
-#[inline(always)]
-fn gather<'a, S: Simd, const N: usize>(
-    simd: S,
-    poses: &[Pose],
-    property: impl Fn(&Pose) -> &Planes<N>,
-    blocks: &[u16],
-    out: &'a mut [[Plane; N]],
-) -> &'a [[Plane; N]] {
-    let width = Floats::<S>::LEN;
-    let out = &mut out[..LANES * blocks.len()];
-    for (&block, out) in blocks.iter().zip(out.as_chunks_mut::<LANES>().0) {
-        let block = usize::from(block);
-        let mut sources = [&property(&poses[poses.len() - 1])[block]; LANES];
-        sources[..width].iter_mut().zip(poses).for_each(|(source, pose)| *source = &property(pose)[block]);
-        for lane in starts_within::<S>(poses[0].joints_from(block)) {
-            for component in 0..N {
-                let mut vectors = [splat(simd, 0.0); LANES];
-                for pose in 0..width {
-                    vectors[pose] = load(simd, &sources[pose][component].0, lane);
-                }
-                let vectors = transpose(simd, vectors);
-                for joint in 0..width {
-                    store::<S>(vectors[joint], &mut out[lane + joint][component], 0);
-                }
-            }
-        }
-    }
-    out
 }

@@ -1,5 +1,7 @@
 mod blend;
 mod bundle;
+mod chorus;
+mod gather;
 mod lanes;
 mod level;
 mod packets;
@@ -11,6 +13,8 @@ mod skinning;
 mod unpack;
 mod walk;
 
+use blend::Weight;
+pub use chorus::Chorus;
 use fearless_simd::{Level, dispatch};
 pub use level::{SimdError, SimdLevel};
 pub(crate) use packets::Packets;
@@ -35,6 +39,7 @@ pub struct Kernels {
 #[derive(Debug, Default)]
 pub struct PaletteScratch {
     single: palette::Scratch,
+    gathered: gather::Scratch,
     bundle: bundle::Scratch,
 }
 
@@ -57,7 +62,7 @@ impl Kernels {
     /// Makes `pose` the local pose at `time`, which is clamped to the clip. Nothing that `pose` held before remains.
     #[inline]
     pub fn sample(self, clip: &Clip, time: Ticks, pose: &mut Pose) {
-        sample_one(self, clip, time, usize::MAX, pose);
+        sample_leading(self, clip, time, usize::MAX, pose);
     }
 
     /// Moves `pose` towards `layer` by `weight`, from 0 to 1, times the mask. Rotations take the shorter arc.
@@ -66,12 +71,15 @@ impl Kernels {
     /// If the poses and the mask are not all for one skeleton.
     #[inline]
     pub fn blend(self, pose: &mut Pose, layer: &Pose, weight: f32, mask: Option<&Mask>) {
+        self.blend_by(pose, layer, weight, mask);
+    }
+
+    #[inline(always)]
+    fn blend_by<W: Weight>(self, pose: &mut Pose, layer: &Pose, weight: W, mask: Option<&Mask>) {
         assert_one_skeleton(pose, layer, mask);
-        match mask {
-            Some(mask) if mask.is_hard && weight == 1.0 => {
-                dispatch!(self.token, simd => blend::choose(simd, pose, layer, mask));
-            }
-            _ => dispatch!(self.token, simd => blend::mix(simd, blend::Towards, pose, layer, weight, mask)),
+        match mask.filter(|_| is_choice(weight.first(), mask)) {
+            Some(mask) => dispatch!(self.token, simd => blend::choose::<_, W>(simd, pose, layer, mask)),
+            None => dispatch!(self.token, simd => blend::mix(simd, blend::Towards, pose, layer, weight, mask)),
         }
     }
 
@@ -82,8 +90,14 @@ impl Kernels {
     /// If the poses and the mask are not all for one skeleton.
     #[inline]
     pub fn add(self, pose: &mut Pose, delta: &Pose, weight: f32, mask: Option<&Mask>) {
+        self.add_by(pose, delta, weight, mask);
+    }
+
+    #[inline(always)]
+    fn add_by(self, pose: &mut Pose, delta: &Pose, weight: impl Weight, mask: Option<&Mask>) {
         assert_one_skeleton(pose, delta, mask);
-        dispatch!(self.token, simd => blend::mix(simd, blend::Plus::for_weight(weight), pose, delta, weight, mask));
+        let plus = blend::Plus::for_weight(weight.first());
+        dispatch!(self.token, simd => blend::mix(simd, plus, pose, delta, weight, mask));
     }
 
     /// Writes each slot's model matrix times its inverse bind matrix.
@@ -142,12 +156,7 @@ pub fn is_worth_a_bundle(kernels: Kernels, poses: usize) -> bool {
     2 * poses > kernels.width()
 }
 
-/// The bytes of a palette that are only copies of its other slots.
-pub fn copied_bytes(skin: &Skin) -> usize {
-    skin.walk.twins.len() * size_of::<JointMatrix>()
-}
-
-/// [`Kernels::palettes`], which fetches about as much of `ahead` as it writes, less the [`copied_bytes`].
+/// [`Kernels::palettes`], which fetches about as much of `ahead` as it writes.
 pub fn palettes_ahead_of(
     kernels: Kernels,
     (skin, poses): (&Skin, &[Pose]),
@@ -159,8 +168,10 @@ pub fn palettes_ahead_of(
     for (poses, starts) in poses.chunks(kernels.width()).zip(starts.chunks(kernels.width())) {
         if is_worth_a_bundle(kernels, poses.len()) && starts.is_sorted_by(|a, b| a + skin.joints().len() <= *b) {
             poses.iter().for_each(|pose| assert_fits(skin, pose));
-            scratch.bundle.make_room(skin);
-            dispatch!(kernels.token, simd => bundle::palettes(simd, skin, poses, &mut scratch.bundle, out, starts, ahead));
+            scratch.gathered.make_room(&skin.walk);
+            let locals =
+                dispatch!(kernels.token, simd => gather::locals(simd, &skin.walk, poses, &mut scratch.gathered));
+            bundle_palettes(kernels, (skin, locals), &mut scratch.bundle, (out, starts), ahead);
         } else {
             for (pose, &start) in poses.iter().zip(starts) {
                 kernels.palette(skin, pose, scratch, &mut out[start..][..skin.joints().len()]);
@@ -169,25 +180,23 @@ pub fn palettes_ahead_of(
     }
 }
 
-/// How many poses [`sample_team`] makes: no more than the narrowest vector has lanes.
-pub const TEAM: usize = 4;
+fn bundle_palettes(
+    kernels: Kernels,
+    (skin, locals): (&Skin, bundle::Locals<'_>),
+    scratch: &mut bundle::Scratch,
+    (out, starts): (&mut [JointMatrix], &[usize]),
+    ahead: &mut Ahead,
+) {
+    scratch.make_room(skin);
+    dispatch!(kernels.token, simd => bundle::palettes(simd, skin, locals, scratch, out, starts, ahead));
+}
 
 /// [`Kernels::sample`] for the curves and the first `joints` joints. The others may be left at rest.
-pub fn sample_one(kernels: Kernels, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
-    sample_each(kernels, clip, [time], joints, std::array::from_mut(pose));
-}
-
-/// [`sample_one`] at several times, which is faster than one by one and gives the same bits.
-pub fn sample_team(kernels: Kernels, clip: &Clip, times: [Ticks; TEAM], joints: usize, poses: &mut [Pose; TEAM]) {
-    sample_each(kernels, clip, times, joints, poses);
-}
-
-#[inline(always)]
-fn sample_each<const M: usize>(kernels: Kernels, clip: &Clip, times: [Ticks; M], joints: usize, poses: &mut [Pose; M]) {
+pub fn sample_leading(kernels: Kernels, clip: &Clip, time: Ticks, joints: usize, pose: &mut Pose) {
     let (base, blocks) = (clip.base(), joints.div_ceil(LANES));
-    poses.iter_mut().for_each(|pose| pose.take_shape(base));
-    dispatch!(kernels.token, simd => sample::sample(simd, &clip.keys.rows, base, times, blocks, poses));
-    poses.iter_mut().zip(times).for_each(|(pose, time)| clip.sample_exact_tracks(time, pose));
+    pose.take_shape(base);
+    dispatch!(kernels.token, simd => sample::sample(simd, &clip.keys.rows, base, time, blocks, pose));
+    clip.sample_exact_tracks(time, pose);
 }
 
 impl Default for Kernels {
@@ -205,6 +214,12 @@ fn grow<T: Clone>(scratch: &mut Vec<T>, len: usize, filler: fn() -> T) {
     if scratch.len() < len {
         resize(scratch, len, filler);
     }
+}
+
+/// Whether a blend only has to choose between its poses.
+#[inline]
+fn is_choice(weight: f32, mask: Option<&Mask>) -> bool {
+    mask.is_some_and(|mask| mask.is_hard && weight == 1.0)
 }
 
 #[inline]

@@ -65,7 +65,7 @@ pub(super) fn palette<S: Simd>(simd: S, walk: &Walk, pose: &Pose, scratch: &mut 
             out.0.as_flattened_mut().copy_from_slice(&product.0[..12]);
         }
     }
-    walk.finish(pose, out);
+    walk.finish(pose.scales.changed() > 0, out);
 }
 
 /// A matrix ready to be the left side of products. Its three rows lie side by side in one, two or three vectors.

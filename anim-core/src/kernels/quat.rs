@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::lanes::{Floats, splat, unrolled};
+use crate::clip::rows::Arcs;
 
 pub(super) type Quats<S> = [Floats<S>; 4];
 
@@ -25,15 +26,6 @@ impl<S: Simd> Slerp<S> {
         Self { from: series::<S>(splat(simd, 1.0) - fraction), to: series::<S>(fraction) }
     }
 
-    /// At the fraction of one lane, in all.
-    #[inline(always)]
-    pub(super) fn lane(&self, simd: S, lane: usize) -> Self {
-        let [from, to] = unrolled!(end in [0, 1] => {
-            unrolled!(i in [0, 1, 2, 3, 4] => splat(simd, [&self.from, &self.to][end][i].as_slice()[lane]))
-        });
-        Self { from, to }
-    }
-
     /// Along the shorter arc, within [`slerp_error`] and so not quite of unit length.
     #[inline(always)]
     pub(super) fn between(&self, simd: S, from: Quats<S>, to: Quats<S>) -> Quats<S> {
@@ -41,22 +33,33 @@ impl<S: Simd> Slerp<S> {
         unrolled!(i in [0, 1, 2, 3] => from[i] * from_weight + to[i] * to_weight)
     }
 
-    /// Between two [projected](unproject) rotations that are near each other, within [`short_slerp_error`].
+    /// Between two [projected](unproject) rotations.
+    #[inline(always)]
+    pub(super) fn between_projected(&self, simd: S, arcs: Arcs, from: [Floats<S>; 3], to: [Floats<S>; 3]) -> Quats<S> {
+        match arcs {
+            Arcs::Short => self.along_short_arc(simd, from, to),
+            Arcs::Any => self.between(simd, unproject(simd, from), unproject(simd, to)),
+        }
+    }
+
+    /// The same for two that are near each other, within [`short_slerp_error`].
     ///
     /// The projection keeps angles, so the distance between the points gives the cosine with no need to unproject.
     #[inline(always)]
-    pub(super) fn along_short_arc(&self, simd: S, from: [Floats<S>; 3], to: [Floats<S>; 3]) -> Quats<S> {
+    fn along_short_arc(&self, simd: S, from: [Floats<S>; 3], to: [Floats<S>; 3]) -> Quats<S> {
         let [x, y, z] = unrolled!(i in [0, 1, 2] => to[i] - from[i]);
-        let (from_divisor, to_divisor) = (divisor::<S>(from), divisor::<S>(to));
-        let scale = splat(simd, 2.0) / (from_divisor * to_divisor);
-        let versine = (x * x + y * y + z * z) * scale;
-        let [from_weight, to_weight] = unrolled!(end in [0, 1] => {
+        let chord = Chord::<S>::new(simd, from, to);
+        let versine = (x * x + y * y + z * z) * chord.scale;
+        chord.rotation(unrolled!(end in [0, 1] => {
             let terms = [&self.from, &self.to][end];
             terms[0] - (terms[1] - terms[2] * versine) * versine
-        });
-        let (a, b) = (from_weight * (to_divisor * scale), to_weight * (from_divisor * scale));
-        let [x, y, z] = unrolled!(i in [0, 1, 2] => from[i] * a + to[i] * b);
-        [x, y, z, (a + b) - (from_weight + to_weight)]
+        }))
+    }
+
+    /// [`along_short_arc`](Self::along_short_arc) from `point` to itself, whose last bits depend on the fraction.
+    #[inline(always)]
+    pub(super) fn in_place(&self, simd: S, point: [Floats<S>; 3]) -> Quats<S> {
+        Chord::<S>::new(simd, point, point).rotation([self.from[0], self.to[0]])
     }
 
     /// [`between`](Self::between) the identity and `to`.
@@ -72,6 +75,30 @@ impl<S: Simd> Slerp<S> {
         let sign = cosine.bitcast::<S::u32s>() & S::u32s::splat(simd, 1 << 31);
         let to_weight: Floats<S> = (polynomial::<S>(&self.to, x).bitcast::<S::u32s>() ^ sign).bitcast();
         [polynomial::<S>(&self.from, x), to_weight]
+    }
+}
+
+/// Two projected rotations, which one division unprojects.
+struct Chord<S: Simd> {
+    ends: [[Floats<S>; 3]; 2],
+    divisors: [Floats<S>; 2],
+    scale: Floats<S>,
+}
+
+impl<S: Simd> Chord<S> {
+    #[inline(always)]
+    fn new(simd: S, from: [Floats<S>; 3], to: [Floats<S>; 3]) -> Self {
+        let divisors = [divisor::<S>(from), divisor::<S>(to)];
+        Self { ends: [from, to], divisors, scale: splat(simd, 2.0) / (divisors[0] * divisors[1]) }
+    }
+
+    /// The weighted sum of its ends' quaternions.
+    #[inline(always)]
+    fn rotation(self, [from_weight, to_weight]: [Floats<S>; 2]) -> Quats<S> {
+        let Self { ends: [from, to], divisors: [from_divisor, to_divisor], scale } = self;
+        let (a, b) = (from_weight * (to_divisor * scale), to_weight * (from_divisor * scale));
+        let [x, y, z] = unrolled!(i in [0, 1, 2] => from[i] * a + to[i] * b);
+        [x, y, z, (a + b) - (from_weight + to_weight)]
     }
 }
 
@@ -125,7 +152,7 @@ pub(super) fn product<S: Simd>([x, y, z, w]: Quats<S>, [i, j, k, l]: Quats<S>) -
 
 /// [`unproject`](crate::clip::rows::unproject), a vector at a time.
 #[inline(always)]
-pub(super) fn unproject<S: Simd>(simd: S, [x, y, z]: [Floats<S>; 3]) -> Quats<S> {
+fn unproject<S: Simd>(simd: S, [x, y, z]: [Floats<S>; 3]) -> Quats<S> {
     let scale = splat(simd, 2.0) / divisor::<S>([x, y, z]);
     [x * scale, y * scale, z * scale, scale - 1.0]
 }
@@ -143,7 +170,7 @@ mod tests {
     use glam::{DMat3, DQuat, Quat};
 
     use super::*;
-    use crate::clip::rows::{Arcs, project};
+    use crate::clip::rows::project;
 
     fn series_slerp<S: Simd>(simd: S, arcs: Arcs, ends: [Quat; 2], fraction: f32) -> Quat {
         let slerp = Slerp::at(simd, splat(simd, fraction));

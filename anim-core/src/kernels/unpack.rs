@@ -7,7 +7,7 @@ use crate::clip::rows::{Field, Group, KEY_WINDOW, Rows, TABLE_WINDOW, largest_ke
 use crate::planes::LANES;
 
 /// The rows on either side of a time.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
     before: &'a [u8],
     after: &'a [u8],
@@ -41,12 +41,9 @@ impl<'a, S: Simd, const N: usize, const P: usize> Table<'a, S, N, P> {
         Self { simd, group: *group, bytes: rows.table(group), is_known_full: false }
     }
 
-    /// The same, if it has every lane, in a way that lets the compiler know that.
     #[inline(always)]
     pub(super) fn if_full(self) -> Option<Self> {
-        let mut full = Self { is_known_full: true, ..self };
-        full.group.lanes = LANES as u8;
-        (self.group.lanes == full.group.lanes).then_some(full)
+        Some(Self { group: self.group.if_full()?, is_known_full: true, ..self })
     }
 
     /// The lanes that the group has. In the others, a load finds whatever comes next.

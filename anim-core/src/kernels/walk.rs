@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
 use super::lanes::Tiles;
 use crate::planes::LANES;
-use crate::{Joint, JointMatrix, Pose, Skeleton};
+use crate::{Joint, JointMatrix, Skeleton};
 
 /// The joints that a skin needs, parents first.
 #[derive(Debug)]
@@ -42,8 +42,7 @@ pub(super) struct Descent {
     pub(super) inverse_bind: JointMatrix,
     pub(super) rest_translation: [f32; 3],
     pub(super) rest_scale: [f32; 3],
-    /// Its place among the lanes of the blocks.
-    pub(super) lane: u16,
+    pub(super) joint: Joint,
     pub(super) slot: u16,
     /// Where its parent's model matrix is kept, and where its own goes. An only child takes its parent's place.
     pub(super) parent: u16,
@@ -84,8 +83,8 @@ impl Walk {
         let turns = take_turns(skeleton, &visits, children.clone()).into_iter().map(turn).collect();
         let descent = descend(children, |(joint, slot), parent, own| {
             let rest = skeleton.rest().local(joint);
-            let (rest_translation, rest_scale, lane) = (rest.translation.into(), rest.scale.into(), lane(joint) as u16);
-            Descent { inverse_bind: inverse_bind(slot), rest_translation, rest_scale, lane, slot, parent, own }
+            let (rest_translation, rest_scale) = (rest.translation.into(), rest.scale.into());
+            Descent { inverse_bind: inverse_bind(slot), rest_translation, rest_scale, joint, slot, parent, own }
         });
         let depth = descent.iter().map(|step| usize::from(step.own) + 1).max().unwrap_or(1);
         let is_unscaled = visits.iter().all(|&(joint, _)| skeleton.rest().local(joint).scale == glam::Vec3::ONE);
@@ -99,9 +98,9 @@ impl Walk {
 
     /// Fills the slots that the walk leaves out, and clears any whose scales have multiplied past `f32`.
     #[inline(always)]
-    pub(super) fn finish(&self, pose: &Pose, palette: &mut [JointMatrix]) {
+    pub(super) fn finish(&self, is_scaled: bool, palette: &mut [JointMatrix]) {
         self.twins.iter().for_each(|&[first, twin]| palette[usize::from(twin)] = palette[usize::from(first)]);
-        if (pose.scales.changed() > 0 || self.is_vast) && !JointMatrix::are_finite(palette) {
+        if (is_scaled || self.is_vast) && !JointMatrix::are_finite(palette) {
             palette.iter_mut().for_each(|matrix| *matrix = matrix.finite_or_zero());
         }
     }

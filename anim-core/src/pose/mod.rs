@@ -127,6 +127,12 @@ impl Pose {
         usize::from(self.joint_count).wrapping_sub(block * LANES)
     }
 
+    /// How many leading blocks of one of its properties may differ from the rest pose.
+    #[inline(always)]
+    pub(crate) fn not_at_rest(&self, property: &Planes<3>) -> usize {
+        if self.base == PoseKind::Whole { property.changed() } else { property.len() }
+    }
+
     #[inline]
     fn checked(&self, joint: Joint) -> usize {
         assert!(joint.0 < self.joint_count, "joint {} is not one of this pose's {}", joint.0, self.joint_count);
@@ -136,10 +142,10 @@ impl Pose {
     /// Declares that this is its skeleton's rest pose.
     pub(crate) fn settle_as_rest(&mut self) {
         self.base = PoseKind::Whole;
-        self.rotations.settle();
-        self.translations.settle();
-        self.scales.settle();
-        self.curves.settle();
+        self.rotations.settle_from(0);
+        self.translations.settle_from(0);
+        self.scales.settle_from(0);
+        self.curves.settle_from(0);
     }
 
     /// Becomes a pose with the base `other`, and any changes from it.
@@ -148,6 +154,23 @@ impl Pose {
         if self.skeleton != other.skeleton || self.base != other.base {
             self.clone_from(other);
         }
+    }
+
+    /// The same for the poses of a [`Chorus`](crate::internal::Chorus), which have a block for each joint and curve.
+    #[inline]
+    pub(crate) fn take_shape_by_character(&mut self, other: &Self) {
+        if self.skeleton != other.skeleton || self.base != other.base {
+            self.take_counts(other);
+            self.rotations.spread_from(&other.rotations, other.joint_count.into());
+            self.translations.spread_from(&other.translations, other.joint_count.into());
+            self.scales.spread_from(&other.scales, other.joint_count.into());
+            self.curves.spread_from(&other.curves, other.curve_count.into());
+        }
+    }
+
+    fn take_counts(&mut self, other: &Self) {
+        (self.skeleton, self.base) = (other.skeleton, other.base);
+        (self.joint_count, self.curve_count) = (other.joint_count, other.curve_count);
     }
 }
 
@@ -165,8 +188,7 @@ impl Clone for Pose {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (self.skeleton, self.joint_count, self.curve_count) = (source.skeleton, source.joint_count, source.curve_count);
-        self.base = source.base;
+        self.take_counts(source);
         self.rotations.clone_from(&source.rotations);
         self.translations.clone_from(&source.translations);
         self.scales.clone_from(&source.scales);

@@ -6,6 +6,7 @@ mod baking;
 mod blend_spaces;
 mod bounds;
 mod builders;
+mod chorus;
 mod clips;
 mod coordinates;
 mod deform;

@@ -35,18 +35,6 @@ proptest! {
     #![proptest_config(cases(48))]
 
     #[test]
-    fn a_team_of_used_poses_gives_the_bits_of_one_at_a_time(seed: u64) {
-        let (mut random, mut team) = (Random::new(seed), <[Pose; internal::TEAM]>::default());
-        for (clip, kernels) in clips(&mut random).iter().zip(every_level().collect::<Vec<_>>().into_iter().cycle()) {
-            let times = [(); internal::TEAM].map(|()| random.time(clip));
-            internal::sample_team(kernels, clip, times, usize::MAX, &mut team);
-            prop_assert_eq!(team.each_ref().map(Pose::content_id), times.map(|time| sample(clip, time).content_id()));
-            // Each of the team is left with a past of its own.
-            team.iter_mut().for_each(|pose| pose.set_local(random.joint(clip.skeleton()), random.transform(Scales::Any)));
-        }
-    }
-
-    #[test]
     fn p06_a_used_pose_gives_the_bits_of_a_fresh_one(seed: u64) {
         let mut random = Random::new(seed);
         let (clips, levels) = (clips(&mut random), every_level().collect::<Vec<_>>());

@@ -5,14 +5,11 @@ use anim_core::internal::{Ahead, is_worth_a_bundle, prefetch};
 
 use super::forms::{Forms, Look};
 use super::prefetch::prefetch_seat;
-use super::source::{Fade, Route, Source, evaluation_nanoseconds};
+use super::source::{AT_ONCE, Fade, Route, Source, evaluation_nanoseconds};
 use super::workers::{Job, Worker, Workers};
 use super::{Batch, Change, Character, CharacterId, Crowd, Place};
-use crate::evaluator::{BUNDLE, Outfit};
+use crate::evaluator::{BUNDLE, Outfit, Rooms};
 use crate::{Evaluator, GraphError};
-
-/// Characters that need work are listed this many at a time, so that they are still in the cache when their turn comes.
-const LISTED_AT_ONCE: usize = 2048;
 
 impl Crowd {
     /// Brings the crowd's own palettes and curves up to date. Characters that are hidden or unchanged cost no pose work.
@@ -123,8 +120,8 @@ impl Evaluate<'_> {
         let (mut changes, mut next) = (std::mem::take(&mut worker.changes), 0);
         while next < members.len() {
             changes.clear();
-            changes.reserve(LISTED_AT_ONCE.min(members.len()));
-            while next < members.len() && changes.len() < LISTED_AT_ONCE {
+            changes.reserve(AT_ONCE.min(members.len()));
+            while next < members.len() && changes.len() < AT_ONCE {
                 prefetch_seat(members, next + 32);
                 if members[next].as_mut().is_some_and(Character::claim) {
                     changes.push(Change { index: next as u32, has_past: false });
@@ -166,20 +163,19 @@ impl Results<'_> {
         let address = self.palettes.as_ptr().addr();
         route.set_out();
         for (first, bundle) in (0..).step_by(width).zip(route.changes.chunks(width)) {
-            let mut starts = [0; BUNDLE];
-            starts.iter_mut().zip(bundle).for_each(|(start, change)| *start = change.index as usize * self.palette_len);
+            let mut indices = [0; BUNDLE];
+            indices.iter_mut().zip(bundle).for_each(|(index, change)| *index = change.index as usize);
             let next = route.changes[first + bundle.len()..].iter().take(if self.fetches_early { width } else { 0 });
             let ahead = Ahead::new(next.map(|change| address + change.index as usize * bytes).map(|it| it..it + bytes));
-            let out = (&mut *self.palettes, &mut starts[..bundle.len()]);
-            evaluator.write_bundle(route.graphs(bundle), outfit, out, ahead, |place, own| {
+            let Self { palette_len: stride, curve_len, fetches_early, .. } = *self;
+            let (palettes, curves, indices) = (&mut *self.palettes, &mut *self.curves, &indices[..bundle.len()]);
+            let rooms = Rooms { palettes, stride, curves, curve_len, indices };
+            evaluator.write_bundle(route.graphs(bundle), outfit, rooms, ahead, |place, _| {
                 route.look_ahead(first + place);
-                if first == 0 && self.fetches_early {
-                    prefetch(own.as_ptr().addr(), bytes);
+                if first == 0 && fetches_early {
+                    prefetch(address + indices[place] * bytes, bytes);
                 }
             });
-            for (place, change) in bundle.iter().enumerate().take(if self.curve_len > 0 { width } else { 0 }) {
-                evaluator.write_bundle_curves(place, self.of(change.index as usize).1);
-            }
         }
     }
 }

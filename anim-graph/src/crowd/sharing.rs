@@ -121,7 +121,7 @@ impl Job for Describe<'_> {
         )
     }
 
-    fn run(self, Worker { evaluator, positions: changed, .. }: &mut Worker) {
+    fn run(self, Worker { evaluator, undescribed: changed, .. }: &mut Worker) {
         let Self { members, seats, looks, forms, levels } = self;
         changed.clear();
         for ((member, seat), index) in members.iter_mut().zip(&mut *seats).zip(0..) {

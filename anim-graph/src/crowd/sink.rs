@@ -10,7 +10,7 @@ use super::source::{Fade, Positions, Route, Source, evaluation_nanoseconds};
 use super::workers::{Job, Worker};
 use super::{BatchId, Change, Crowd};
 use crate::Evaluator;
-use crate::evaluator::{BUNDLE, Outfit};
+use crate::evaluator::{BUNDLE, Outfit, Rooms};
 
 /// Memory that takes the results of some characters, one after another: a plain slice, or mapped GPU memory, which
 /// cannot be read back.
@@ -142,32 +142,29 @@ impl<S: PaletteSink> EvaluateInto<'_, S> {
         let palettes = aligned(palettes, width * stride);
         curves.resize(curves.len().max(width * curve_len), 0.0);
         let send = |sink: &mut S, first: usize, place: usize, palettes: &[JointMatrix], curves: &[f32]| {
-            let (stop, curves) = (first + place, &curves[place * curve_len..][..curve_len]);
-            sink.write(positions.of(stop), route.changes[stop], &palettes[..palette_len], curves);
+            let (palettes, curves) =
+                (&palettes[place * stride..][..palette_len], &curves[place * curve_len..][..curve_len]);
+            sink.write(positions.of(first + place), route.changes[first + place], palettes, curves);
         };
         route.set_out();
-        let mut waiting = 0..0;
+        let (mut waiting, places) = (0..0, std::array::from_fn::<_, BUNDLE, _>(|place| place));
         for (first, bundle) in (0..).step_by(width).zip(route.changes.chunks(width)) {
             // A short last bundle would leave some of the one before unsent.
             for place in bundle.len()..waiting.len() {
-                send(sink, waiting.start, place, &palettes[place * stride..], curves);
+                send(sink, waiting.start, place, palettes, curves);
             }
-            let mut starts: [usize; BUNDLE] = std::array::from_fn(|place| place * stride);
             let ahead = Ahead::new((first..first + bundle.len()).map(|stop| sink.addresses(positions.of(stop))));
-            let starts = &mut starts[..bundle.len()];
-            evaluator.write_bundle(route.graphs(bundle), outfit, (palettes, starts), ahead, |place, palettes| {
+            let rooms = Rooms { palettes, stride, curves, curve_len, indices: &places[..bundle.len()] };
+            evaluator.write_bundle(route.graphs(bundle), outfit, rooms, ahead, |place, rooms| {
                 route.look_ahead(first + place);
                 if place < waiting.len() {
-                    send(sink, waiting.start, place, palettes, curves);
+                    send(sink, waiting.start, place, rooms.palettes, rooms.curves);
                 }
             });
-            for (place, curves) in curves.chunks_mut(curve_len.max(1)).take(bundle.len()).enumerate() {
-                evaluator.write_bundle_curves(place, &mut curves[..curve_len]);
-            }
             waiting = first..first + bundle.len();
         }
         for place in 0..waiting.len() {
-            send(sink, waiting.start, place, &palettes[place * stride..], curves);
+            send(sink, waiting.start, place, palettes, curves);
         }
     }
 }

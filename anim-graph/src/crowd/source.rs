@@ -7,6 +7,9 @@ use super::{Change, Character};
 use crate::Graph;
 use crate::evaluator::{BUNDLE, Outfit};
 
+/// Characters are taken this many at a time, so that they are still in the cache when their turn comes.
+pub(super) const AT_ONCE: usize = 2048;
+
 /// A rough cost of evaluating one character.
 #[inline]
 pub(super) fn evaluation_nanoseconds(palette_len: usize) -> usize {
@@ -37,7 +40,7 @@ pub(super) struct Fade<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Gives `work` those of `changes` that have each form, and a way to find the position of each among them all.
+    /// Gives `work` routes through `changes`, each of one form, and a way to find each stop's position among them all.
     #[inline(always)]
     pub(super) fn by_form(
         self,
@@ -46,19 +49,20 @@ impl<'a> Source<'a> {
         mut work: impl FnMut(Route<'_>, Positions<'_>, Option<&Outfit>, &mut Worker),
     ) {
         let Self { members, looks, forms } = self;
-        if !forms.are_set() {
-            return work(Route { members, changes }, Positions(None), None, worker);
-        }
-        let (mut chosen, mut positions) = (std::mem::take(&mut worker.chosen), std::mem::take(&mut worker.positions));
+        let (mut itinerary, width) = (std::mem::take(&mut worker.itinerary), worker.evaluator.kernels().width());
         let form = |Change { index, .. }| looks[index as usize].form(|| forms.of(character(members, index).lod()));
-        for (wanted, outfit) in forms.iter() {
-            positions.clear();
-            positions.extend((0..).zip(changes).filter(|&(_, &it)| form(it) == Some(wanted)).map(|(at, _)| at));
-            chosen.clear();
-            chosen.extend(positions.iter().map(|&position| changes[position as usize]));
-            work(Route { members, changes: &chosen }, Positions(Some(&positions)), Some(outfit), worker);
+        for (first, changes) in (0..).step_by(AT_ONCE).zip(changes.chunks(AT_ONCE)) {
+            let whole = Route { members, changes };
+            if !forms.are_set() {
+                let (route, list) = itinerary.through_all(whole, width);
+                work(route, Positions { first, list }, None, worker);
+            }
+            for (wanted, outfit) in forms.iter() {
+                let (route, list) = itinerary.through(whole, width, |change| form(change) == Some(wanted));
+                work(route, Positions { first, list }, Some(outfit), worker);
+            }
         }
-        (worker.chosen, worker.positions) = (chosen, positions);
+        worker.itinerary = itinerary;
     }
 
     /// Those of `changes` that [`by_form`](Self::by_form) leaves out.
@@ -72,14 +76,18 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Where each stop of a route is among all the changes. With no list, they are the same.
+/// Where each stop of a route is among all the changes.
 #[derive(Clone, Copy)]
-pub(super) struct Positions<'a>(Option<&'a [u32]>);
+pub(super) struct Positions<'a> {
+    first: usize,
+    /// With none, they follow one another.
+    list: Option<&'a [u16]>,
+}
 
 impl Positions<'_> {
     #[inline(always)]
     pub(super) fn of(self, stop: usize) -> usize {
-        self.0.map_or(stop, |positions| positions[stop] as usize)
+        self.first + self.list.map_or(stop, |list| list[stop].into())
     }
 }
 

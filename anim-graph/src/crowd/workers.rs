@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anim_core::{JointMatrix, Kernels};
 
+use super::itinerary::Itinerary;
 use super::{Change, CrowdEvent};
 use crate::Evaluator;
 use crate::graph::Timekeeper;
@@ -47,9 +48,9 @@ pub(super) struct Worker {
     pub(super) curves: Vec<f32>,
     /// Those of a job's characters that need work.
     pub(super) changes: Vec<Change>,
-    /// Those that have one form, and their positions.
-    pub(super) chosen: Vec<Change>,
-    pub(super) positions: Vec<u32>,
+    pub(super) itinerary: Itinerary,
+    /// Those whose likeness is out of date.
+    pub(super) undescribed: Vec<u32>,
     /// It advanced a character that no longer has its batch's skins.
     pub(super) has_met_stray: bool,
     pub(super) events: Vec<(u64, CrowdEvent)>,

@@ -1,14 +1,20 @@
 //! Palettes for as many characters at once as the kernels have lanes.
 
-use anim_core::internal::{Ahead, TEAM, palettes_ahead_of, prefetch_keys};
-use anim_core::{JointMatrix, Pose};
+use std::mem;
+
+use anim_core::internal::{Ahead, is_worth_a_bundle, palettes_ahead_of, prefetch_keys};
+use anim_core::{JointMatrix, Pose, Skin};
 
 use super::machine::Machine;
-use super::{Evaluator, Outfit, Work, take_curves};
+use super::unison::Unison;
+use super::{Evaluator, Outfit, Routine, Work, take_curves};
 use crate::{Graph, Op};
 
 /// How many characters at most are evaluated together: the widest kernels' width.
 pub(crate) const BUNDLE: usize = 16;
+
+/// How many characters ahead the keys are fetched.
+const KEYS_AHEAD: usize = 4;
 
 /// A bundle's poses by skin, so that each skin's palettes can be made together. The last skin's stay in the machine.
 #[derive(Debug, Default)]
@@ -18,56 +24,98 @@ pub(super) struct Posed {
     characters: usize,
 }
 
+/// Where a bundle's results go. Each character has the palettes and curves at its index, skin after skin.
+pub(crate) struct Rooms<'a> {
+    pub(crate) palettes: &'a mut [JointMatrix],
+    /// The matrices from one index to the next.
+    pub(crate) stride: usize,
+    pub(crate) curves: &'a mut [f32],
+    pub(crate) curve_len: usize,
+    /// In order.
+    pub(crate) indices: &'a [usize],
+}
+
+impl Rooms<'_> {
+    /// Has the next skin's palettes written, and then any curves. Each writer is told where each character's start.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        skin: &Skin,
+        palettes: impl FnOnce((&mut [JointMatrix], &[usize])),
+        curves: impl FnOnce((&mut [f32], &[usize])),
+    ) {
+        let (count, curve_count) = (self.indices.len(), skin.skeleton().curves().len());
+        let starts = |stride: usize| {
+            let mut starts = [0; BUNDLE];
+            starts.iter_mut().zip(self.indices).for_each(|(start, index)| *start = index * stride);
+            starts
+        };
+        palettes((self.palettes, &starts(self.stride)[..count]));
+        self.palettes = &mut mem::take(&mut self.palettes)[skin.joints().len()..];
+        if curve_count > 0 {
+            curves((self.curves, &starts(self.curve_len)[..count]));
+            self.curves = &mut mem::take(&mut self.curves)[curve_count..];
+        }
+    }
+}
+
 impl Evaluator {
-    /// Writes the palettes of `graphs`, which all have the same skins or else wear `outfit`, each from its start in
-    /// `out`, and fetches `ahead` as it does.
+    /// Writes the results of `graphs`, which all have the same skins or else wear `outfit`, and fetches `ahead` as it does.
     ///
-    /// Sampling leaves the memory idle, so `meanwhile` is called before each graph is sampled, with its place among
-    /// them and `out` from its start. Nothing is written to `out` until all have been.
+    /// Sampling leaves the memory idle, so `meanwhile` is called with each graph's place before it is sampled. Nothing
+    /// is written to `rooms` until all have been.
     #[inline(always)]
     pub(crate) fn write_bundle<'a>(
         &mut self,
         graphs: impl Iterator<Item = &'a Graph> + Clone,
         outfit: Option<&Outfit>,
-        (out, starts): (&mut [JointMatrix], &mut [usize]),
+        mut rooms: Rooms<'_>,
         mut ahead: Ahead,
-        mut meanwhile: impl FnMut(usize, &[JointMatrix]),
+        mut meanwhile: impl FnMut(usize, &Rooms<'_>),
     ) {
         let Some(first) = graphs.clone().next() else { return };
-        self.with_plan(|plan, Work { machine, scratch, posed }| {
+        let mut skins = first.skins().enumerate().map(|(number, own)| outfit.map_or(own, |it| &it.skins[number]));
+        let joints = outfit.map_or(usize::MAX, |outfit| outfit.joint_count);
+        self.with_plan(|plan, Work { machine, scratch, posed, choruses }| {
             // All are planned first, so that it is known in good time which clips will be read.
-            let mut edges = [0; BUNDLE + 1];
-            for (end, graph) in edges[1..].iter_mut().zip(graphs) {
+            let (kernels, count, mut edges, mut slots) = (machine.kernels, rooms.indices.len(), [0; BUNDLE + 1], 0);
+            for (end, graph) in edges[1..].iter_mut().zip(graphs.clone()) {
                 plan.append_skins(graph);
-                machine.make_room(plan);
-                *end = plan.ops().len();
+                (*end, slots) = (plan.ops().len(), plan.slot_count().max(slots));
             }
             let ops = |place: usize| &plan.ops()[edges[place]..edges[place + 1]];
-            let (joints, copied) = outfit.map_or((usize::MAX, 0), |outfit| (outfit.joint_count, outfit.copied_bytes));
-            posed.make_room(first.skins().count(), starts.len());
-            posed.fill(machine, ops, joints, |place| {
-                ahead.fetch(copied);
-                meanwhile(place, &out[starts[place]..]);
-            });
-            for (number, own) in first.skins().enumerate() {
-                let skin = outfit.map_or(own, |outfit| &outfit.skins[number]);
-                palettes_ahead_of(
-                    machine.kernels,
-                    (skin, posed.of(number, machine)),
-                    scratch,
-                    (out, starts),
-                    &mut ahead,
+            if is_worth_a_bundle(kernels, count)
+                && let Some(unison) = Unison::of(plan.ops(), &edges[..=count], slots)
+            {
+                let routine = Routine::of(ops(0));
+                for (place, graph) in graphs.enumerate() {
+                    graph.last_routine.set(routine);
+                    meanwhile(place, &rooms);
+                }
+                return choruses.run(kernels, unison, joints, |chorus| {
+                    let skin = skins.next().expect("a plan has an output for each skin");
+                    rooms.fill(
+                        skin,
+                        |out| chorus.palettes(kernels, skin, scratch, out, &mut ahead),
+                        |out| chorus.curves(kernels, out),
+                    );
+                });
+            }
+            machine.make_room(slots);
+            posed.make_room(first.skins().count(), count);
+            posed.fill(machine, ops, joints, |place| meanwhile(place, &rooms));
+            graphs.enumerate().for_each(|(place, graph)| graph.last_routine.set(Routine::of(ops(place))));
+            for (number, skin) in skins.enumerate() {
+                let poses = posed.of(number, machine);
+                rooms.fill(
+                    skin,
+                    |out| palettes_ahead_of(kernels, (skin, poses), scratch, out, &mut ahead),
+                    |(out, starts)| {
+                        poses.iter().zip(starts).for_each(|(pose, &start)| take_curves(pose, &mut &mut out[start..]))
+                    },
                 );
-                starts.iter_mut().for_each(|start| *start += skin.joints().len());
             }
         });
-    }
-
-    /// Writes the curves of the graph at `place` in the last [`write_bundle`](Self::write_bundle).
-    #[inline]
-    pub(crate) fn write_bundle_curves(&self, place: usize, mut out: &mut [f32]) {
-        let Work { machine, posed, .. } = &self.work;
-        (0..posed.skins).for_each(|skin| take_curves(&posed.of(skin, machine)[place], &mut out));
     }
 }
 
@@ -81,7 +129,7 @@ impl Posed {
         }
     }
 
-    /// Runs the plan of the character at each place, a team at a time.
+    /// Runs the plan of the character at each place.
     #[inline(always)]
     fn fill<'a>(
         &mut self,
@@ -90,23 +138,17 @@ impl Posed {
         joints: usize,
         mut meanwhile: impl FnMut(usize),
     ) {
-        let (count, mut skins_done, mut is_uniform) = (self.characters, [0; BUNDLE], false);
-        for first in (0..count).step_by(TEAM) {
-            let (mut plans, mut last_slots): ([&[Op<'_>]; TEAM], [_; TEAM]) = Default::default();
-            for (member, place) in (first..count).take(TEAM).enumerate() {
-                if !is_uniform && place + TEAM < count {
-                    prefetch_clips(ops(place + TEAM), ops(place));
-                }
-                meanwhile(place);
-                if let [ops @ .., Op::Skin { from, .. }] = ops(place) {
-                    (plans[member], last_slots[member]) = (ops, Some(*from));
-                }
+        let count = self.characters;
+        for place in 0..count {
+            if place + KEYS_AHEAD < count {
+                prefetch_clips(ops(place + KEYS_AHEAD), ops(place));
             }
-            is_uniform = machine.run_team(plans, first, joints, |place, pose| {
-                self.earlier[skins_done[place] * count + place].clone_from(pose);
-                skins_done[place] += 1;
+            meanwhile(place);
+            let mut next = place;
+            machine.run_in_bundle(ops(place), place, joints, |pose| {
+                self.earlier[next].clone_from(pose);
+                next += count;
             });
-            (first..).zip(last_slots.into_iter().flatten()).for_each(|(place, slot)| machine.keep(slot, place));
         }
     }
 

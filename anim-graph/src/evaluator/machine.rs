@@ -1,5 +1,5 @@
-use anim_core::internal::{ModelSpaceBlend, RootPin, Shares, TEAM, sample_one, sample_team};
-use anim_core::{Clip, Kernels, MatrixCache, Pose, PoseEditor, Skeleton, Skin, Ticks};
+use anim_core::internal::{ModelSpaceBlend, RootPin, Shares, sample_leading};
+use anim_core::{Kernels, MatrixCache, Pose, PoseEditor, Skeleton, Skin};
 
 use super::BUNDLE;
 use crate::{Op, Plan, SlotIndex};
@@ -8,7 +8,7 @@ use crate::{Op, Plan, SlotIndex};
 #[derive(Debug, Default)]
 pub(super) struct Machine {
     pub(super) kernels: Kernels,
-    /// The first slot of each plan of a bundle, and then the other slots of each plan of a team.
+    /// The first slot of each plan of a bundle, and then the other slots, which they use in turn.
     poses: Vec<Pose>,
     rare: RareScratch,
 }
@@ -44,54 +44,34 @@ impl Machine {
     /// Runs `plan`, and hands `output` the pose for each of its skins.
     #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan<'_>, mut output: impl FnMut(&Skin, &Pose)) {
-        self.make_room(plan);
+        self.make_room(plan.slot_count());
         plan.ops().iter().for_each(|op| self.run_op(op, 0, usize::MAX, &mut output));
     }
 
     #[inline(always)]
-    pub(super) fn make_room(&mut self, plan: &Plan<'_>) {
-        let len = BUNDLE - TEAM + plan.slot_count() * TEAM;
+    pub(super) fn make_room(&mut self, slots: usize) {
+        let len = BUNDLE - 1 + slots;
         if self.poses.len() < len {
             self.poses.resize_with(len, Pose::default);
         }
     }
 
-    /// Runs the plans from place `first` of a bundle side by side, so that where all sample one clip, they do it
-    /// together. Says whether they always did. Their outputs need only the first `joints` joints.
+    /// Runs the plan at `place` of a bundle, whose outputs need only the first `joints` joints. The pose for its last
+    /// skin stays in its first slot, and `earlier` is handed the others.
     #[inline(always)]
-    pub(super) fn run_team(
+    pub(super) fn run_in_bundle(
         &mut self,
-        plans: [&[Op<'_>]; TEAM],
-        first: usize,
+        ops: &[Op<'_>],
+        place: usize,
         joints: usize,
-        mut output: impl FnMut(usize, &Pose),
-    ) -> bool {
+        mut earlier: impl FnMut(&Pose),
+    ) {
+        let [ops @ .., Op::Skin { from: last, .. }] = ops else { return };
         let may_read_any = |op: &Op<'_>| matches!(op, Op::Modify { .. } | Op::Attach { .. });
-        let needs_all = joints == usize::MAX || plans.into_iter().flatten().any(may_read_any);
-        let (joints, mut is_together) = (if needs_all { usize::MAX } else { joints }, true);
-        for step in 0..plans.iter().map(|ops| ops.len()).max().unwrap_or(0) {
-            if let Some(&Op::Sample { into, clip, .. }) = plans[0].get(step) {
-                if let Some(times) = times_of(plans, step, into, clip) {
-                    let poses = self.poses[position(into, first)..].first_chunk_mut().expect("there is room");
-                    sample_team(self.kernels, clip, times, joints, poses);
-                    continue;
-                }
-                is_together = false;
-            }
-            for (place, ops) in (first..).zip(plans) {
-                if let Some(op) = ops.get(step) {
-                    self.run_op(op, place, joints, |_, pose| output(place, pose));
-                }
-            }
-        }
-        is_together
-    }
-
-    /// Moves the pose in `slot` of the plan at `place` to its first slot, where the next team leaves it alone.
-    #[inline(always)]
-    pub(super) fn keep(&mut self, slot: SlotIndex, place: usize) {
-        if slot.index() > 0 {
-            self.poses.swap(position(slot, place), place);
+        let joints = if joints == usize::MAX || ops.iter().any(may_read_any) { usize::MAX } else { joints };
+        ops.iter().for_each(|op| self.run_op(op, place, joints, |_, pose| earlier(pose)));
+        if last.index() > 0 {
+            self.poses.swap(position(*last, place), place);
         }
     }
 
@@ -99,7 +79,7 @@ impl Machine {
     fn run_op(&mut self, op: &Op<'_>, place: usize, joints: usize, output: impl FnOnce(&Skin, &Pose)) {
         let (kernels, mut slots) = (self.kernels, Slots { poses: &mut self.poses, place });
         match *op {
-            Op::Sample { into, clip, time } => sample_one(kernels, clip, time, joints, slots.one(into)),
+            Op::Sample { into, clip, time } => sample_leading(kernels, clip, time, joints, slots.one(into)),
             Op::Blend { into, from, weight, mask } => {
                 let [into, from] = slots.pair(into, from);
                 kernels.blend(into, from, weight, mask);
@@ -114,23 +94,10 @@ impl Machine {
     }
 }
 
-/// Where a slot of the plan at `place` in a bundle is. Teams share all but the first, to stay in the cache.
+/// Where a slot of the plan at `place` in a bundle is. They share all but the first, to stay in the cache.
 #[inline(always)]
 fn position(slot: SlotIndex, place: usize) -> usize {
-    if slot.index() == 0 { place } else { BUNDLE - TEAM + slot.index() * TEAM + place % TEAM }
-}
-
-/// When each of `plans` samples at `step`, if all sample `clip` into `slot` there.
-#[inline(always)]
-fn times_of(plans: [&[Op<'_>]; TEAM], step: usize, slot: SlotIndex, clip: &Clip) -> Option<[Ticks; TEAM]> {
-    let mut times = [Ticks::ZERO; TEAM];
-    for (ops, when) in plans.iter().zip(&mut times) {
-        match *ops.get(step)? {
-            Op::Sample { into, clip: own, time } if into == slot && std::ptr::eq(own, clip) => *when = time,
-            _ => return None,
-        }
-    }
-    Some(times)
+    if slot.index() == 0 { place } else { BUNDLE - 1 + slot.index() }
 }
 
 /// The poses of one plan of a bundle.

@@ -3,15 +3,19 @@ mod bundle;
 mod joints;
 mod machine;
 mod outfit;
+mod routine;
 mod sockets;
+mod unison;
 
 use std::mem;
 
 use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
-pub(crate) use bundle::BUNDLE;
 use bundle::Posed;
+pub(crate) use bundle::{BUNDLE, Rooms};
 use machine::Machine;
 pub(crate) use outfit::Outfit;
+pub(crate) use routine::{LastRoutine, Routine};
+use unison::Choruses;
 
 use crate::handle::NodeKey;
 use crate::{AnyHandle, Graph, GraphError, Handle, Plan, SkinController, SlotIndex};
@@ -34,6 +38,7 @@ struct Work {
     machine: Machine,
     scratch: PaletteScratch,
     posed: Posed,
+    choruses: Choruses,
 }
 
 impl Evaluator {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anim_core::internal::copied_bytes;
 use anim_core::{JointMatrix, Skin};
 
 use super::{Evaluator, Work, take_curves};
@@ -14,14 +13,12 @@ pub(crate) struct Outfit {
     pub(super) skins: Vec<Arc<Skin>>,
     /// They follow no joint from this index on.
     pub(super) joint_count: usize,
-    /// How much of their palettes is copies of other slots.
-    pub(super) copied_bytes: usize,
 }
 
 impl Outfit {
     pub(crate) fn new(skins: Vec<Arc<Skin>>) -> Self {
         let joint_count = skins.iter().flat_map(|skin| skin.joints()).map(|joint| joint.index() + 1).max().unwrap_or(0);
-        Self { copied_bytes: skins.iter().map(|skin| copied_bytes(skin)).sum(), skins, joint_count }
+        Self { skins, joint_count }
     }
 }
 

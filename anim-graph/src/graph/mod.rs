@@ -31,6 +31,7 @@ use thin_vec::ThinVec;
 
 use crate::controller::type_name;
 use crate::controllers::AnyController;
+use crate::evaluator::LastRoutine;
 use crate::handle::NodeKey;
 use crate::{AnyHandle, Controller, GraphError, Handle, SkinController};
 
@@ -53,6 +54,8 @@ pub struct Graph {
     open_ranges: ThinVec<OpenRange>,
     /// Not part of its state: it only makes most steps faster.
     running: Running,
+    /// Nor is this, by which a crowd brings like graphs together.
+    pub(crate) last_routine: LastRoutine,
     names: Option<Arc<BTreeMap<NodeKey, Box<str>>>>,
     direction: Option<Box<Direction>>,
     /// Scratch space and the last step's events, once the graph has advanced outside a crowd. Not part of its state.
@@ -184,6 +187,7 @@ impl Clone for Graph {
             direction: self.direction.clone(),
             is_clean: false,
             running: self.running.clone(),
+            last_routine: LastRoutine::default(),
             timekeeper: None,
             ..*self
         }

@@ -32,4 +32,5 @@ mod state_machines;
 mod support;
 mod synchronization;
 mod transitions;
+mod unison;
 mod workloads;

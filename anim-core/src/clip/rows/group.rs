@@ -106,6 +106,12 @@ impl<const N: usize, const P: usize> Group<N, P> {
         usize::from(self.lanes).min(LANES)
     }
 
+    /// The same, if it has every lane, in a way that lets the compiler know that.
+    #[inline(always)]
+    pub(crate) fn if_full(self) -> Option<Self> {
+        (usize::from(self.lanes) == LANES).then_some(Self { lanes: LANES as u8, ..self })
+    }
+
     #[inline(always)]
     pub(crate) fn number_at(&self, plane: usize, lane: usize) -> usize {
         4 * (plane * self.lanes() + lane)
@@ -121,21 +127,34 @@ impl<const N: usize, const P: usize> Group<N, P> {
         self.start_at(N + coordinate, lane)
     }
 
-    pub(super) fn unpack(&self, table: &[u8]) -> impl ExactSizeIterator<Item = Lane<N, P>> {
-        let number = |plane, lane| bytemuck::pod_read_unaligned(&table[self.number_at(plane, lane)..][..4]);
-        let packed = move |coordinate, lane| {
-            let field = Field(table[self.field_at(coordinate, lane)]);
-            let byte = usize::from(self.coordinates[coordinate]) + usize::from(table[self.start_at(coordinate, lane)]);
-            PackedNumber {
-                origin: number(coordinate, lane),
-                step: number(Self::STEPS, lane),
-                bits: field.bits(),
-                start: 8 * (self.keys as usize + byte) + field.shift(),
-            }
-        };
+    pub(super) fn unpack(&self, table: &[u8; TABLE_WINDOW]) -> impl ExactSizeIterator<Item = Lane<N, P>> {
         (0..self.lanes()).map(move |lane| match self.moves {
-            true => Lane::Packed(std::array::from_fn(|coordinate| packed(coordinate, lane))),
-            false => Lane::Still(std::array::from_fn(|plane| number(plane, lane))),
+            true => Lane::Packed(std::array::from_fn(|coordinate| self.packed(table, coordinate, lane))),
+            false => Lane::Still(self.still(table, lane)),
         })
+    }
+
+    /// One lane of a group that is still.
+    #[inline(always)]
+    pub(crate) fn still(&self, table: &[u8; TABLE_WINDOW], lane: usize) -> [f32; P] {
+        std::array::from_fn(|plane| self.number(table, plane, lane))
+    }
+
+    /// One number of a group that moves.
+    #[inline(always)]
+    pub(crate) fn packed(&self, table: &[u8; TABLE_WINDOW], coordinate: usize, lane: usize) -> PackedNumber {
+        let field = Field(table[self.field_at(coordinate, lane)]);
+        let byte = usize::from(self.coordinates[coordinate]) + usize::from(table[self.start_at(coordinate, lane)]);
+        PackedNumber {
+            origin: self.number(table, coordinate, lane),
+            step: self.number(table, Self::STEPS, lane),
+            bits: field.bits(),
+            start: 8 * (self.keys as usize + byte) + field.shift(),
+        }
+    }
+
+    #[inline(always)]
+    fn number(&self, table: &[u8; TABLE_WINDOW], plane: usize, lane: usize) -> f32 {
+        bytemuck::pod_read_unaligned(&table[self.number_at(plane, lane)..][..4])
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anim_core::glam::{Quat, Vec3};
 use anim_core::*;
-pub(crate) use motion::Motion;
+pub(crate) use motion::{Motion, Timing};
 
 use crate::fixtures::{raw_joints, raw_model, turn};
 
