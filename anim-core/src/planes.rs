@@ -56,6 +56,12 @@ impl<const N: usize> Planes<N> {
         &mut self.blocks[..count]
     }
 
+    /// After [`spread_from`](Self::spread_from), counts as changed all that shared a block with anything that has.
+    #[inline]
+    pub(crate) fn change_whole_blocks(&mut self) {
+        self.changed = self.changed.next_multiple_of(LANES).min(self.len());
+    }
+
     /// The first `count` blocks, to overwrite. The others go back to `base`.
     #[inline(always)]
     pub(crate) fn restart(&mut self, base: &Self, count: usize) -> &mut [[Plane; N]] {

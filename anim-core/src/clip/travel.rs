@@ -131,19 +131,25 @@ impl<'a> RootPin<'a> {
 
     /// Pins `pose`, which is the clip's at `time`.
     pub fn apply(self, time: Ticks, pose: &mut Pose) {
+        let (joint, local) = self.pinned(time, |joint| pose.local(joint));
+        pose.set_local(joint, local);
+    }
+
+    /// The joint that it moves and its new local transform, given each joint's at `time`.
+    #[inline]
+    pub(crate) fn pinned(self, time: Ticks, local_of: impl Fn(Joint) -> Transform) -> (Joint, Transform) {
         let (joint, back) = self.at(time);
-        let local = pose.local(joint);
+        let local = local_of(joint);
         let Some(parent) = self.skeleton.parent(joint) else {
             let translation = (back.translation + back.rotation * local.translation.as_dvec3()).as_vec3();
-            return pose
-                .set_local(joint, Transform { translation, rotation: back.rotation().after(local.rotation), ..local });
+            return (joint, Transform { translation, rotation: back.rotation().after(local.rotation), ..local });
         };
         let lineage = self.skeleton.lineage(parent);
-        let above = lineage.fold(JointMatrix::IDENTITY, |below, it| pose.local(it).to_matrix() * below);
-        let Some(into_parent) = above.inverse() else { return };
+        let above = lineage.fold(JointMatrix::IDENTITY, |below, it| local_of(it).to_matrix() * below);
+        let Some(into_parent) = above.inverse() else { return (joint, local) };
         let position = above.transform_point(local.translation).as_dvec3();
         let translation = into_parent.transform_point((back.translation + back.rotation * position).as_vec3());
         let rotation = into_parent.turn_seen_through(back.rotation()).after(local.rotation);
-        pose.set_local(joint, Transform { translation, rotation: rotation.normalized(), ..local });
+        (joint, Transform { translation, rotation: rotation.normalized(), ..local })
     }
 }

@@ -71,7 +71,12 @@ impl Pose {
     /// If the skeleton has no such joint.
     #[inline(always)]
     pub fn local(&self, joint: Joint) -> Transform {
-        let index = self.checked(joint);
+        self.local_in_lane(self.checked(joint))
+    }
+
+    /// The transform in one lane, counted over all the blocks.
+    #[inline(always)]
+    pub(crate) fn local_in_lane(&self, index: usize) -> Transform {
         Transform {
             translation: Vec3::from_array(read_lane(&self.translations, index)),
             rotation: Quat::from_array(read_lane(&self.rotations, index)),
@@ -85,7 +90,11 @@ impl Pose {
     /// If the skeleton has no such joint.
     #[inline]
     pub fn set_local(&mut self, joint: Joint, local: Transform) {
-        let index = self.checked(joint);
+        self.set_local_in_lane(self.checked(joint), local);
+    }
+
+    #[inline]
+    pub(crate) fn set_local_in_lane(&mut self, index: usize, local: Transform) {
         self.translations.set_lane(index, local.translation.to_array());
         self.rotations.set_lane(index, local.rotation.to_array());
         self.scales.set_lane(index, local.scale.to_array());

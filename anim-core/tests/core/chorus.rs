@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_core::internal::{Ahead, Chorus};
+use anim_core::internal::{Ahead, Chorus, RootPin};
 use anim_core::*;
 use proptest::prelude::*;
 
@@ -19,7 +19,9 @@ fn clips(random: &mut Random, skeleton: &Arc<Skeleton>) -> Vec<Arc<Clip>> {
         let timing = random.pick(&[Timing::Frames, Timing::Frames, Timing::BeforeZero, Timing::OneKey]);
         let interpolation = Some(random.pick(&[Interpolation::Linear, Interpolation::Linear, Interpolation::Step]));
         let motion = Motion { kind, shares, timing, interpolation, ..random.motion() };
-        Clip::bake(&random.clip(skeleton, motion), &Tolerance::for_skeleton(skeleton)).unwrap()
+        let mut raw = random.clip(skeleton, motion);
+        raw.settings.root_motion = (kind == PoseKind::Whole && random.chance(0.5)).then(|| random.joint(skeleton));
+        Clip::bake(&raw, &Tolerance::for_skeleton(skeleton)).unwrap()
     };
     (0..40).map(|_| clip()).filter(|clip| Chorus::can_sample(clip)).take(5).collect()
 }
@@ -37,6 +39,10 @@ impl Slot {
         let times = [(); LANES].map(|()| random.time(clip));
         self.chorus.sample(kernels, clip, &times, joints);
         self.poses = times.map(|time| sample(clip, time));
+        if let Some(pin) = RootPin::of(clip) {
+            self.chorus.pin(pin, &times[..kernels.width()]);
+            self.poses.iter_mut().zip(times).for_each(|(pose, time)| pin.apply(time, pose));
+        }
     }
 
     fn mix(&mut self, kernels: Kernels, layer: &Self, mask: Option<&Mask>, random: &mut Random) {

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use anim_core::internal::{Chorus, ClipLayout};
+use anim_core::internal::{Chorus, ClipLayout, RootPin};
 use anim_core::{Kernels, Mask, Ticks};
 
 use super::BUNDLE;
@@ -57,6 +57,7 @@ fn are_alike(lead: &Op<'_>, other: &Op<'_>) -> bool {
         (Op::Add { into, from, weight, mask, .. }, Op::Add { into: to, from: by, weight: own, mask: over, .. }) => {
             (into, from, address(mask)) == (to, by, address(over)) && Chorus::add_alike([weight, own])
         }
+        (Op::Pin { into, clip, .. }, Op::Pin { into: slot, clip: own, .. }) => into == slot && ptr::eq(clip, own),
         (Op::Copy { into, from }, Op::Copy { into: to, from: by }) => (into, from) == (to, by),
         (Op::Skin { from, .. }, Op::Skin { from: own, .. }) => from == own,
         _ => false,
@@ -76,6 +77,11 @@ impl Choruses {
             match *op {
                 Op::Sample { into, clip, time } => {
                     self.0[into.index()].sample(kernels, clip, &unison.lanes(step, time, time_of), joints);
+                }
+                Op::Pin { into, clip, time } => {
+                    if let Some(pin) = RootPin::of(clip) {
+                        self.0[into.index()].pin(pin, &unison.lanes(step, time, time_of)[..kernels.width()]);
+                    }
                 }
                 Op::Blend { into, from, weight, mask } => {
                     let [into, from] = self.pair(into, from);
@@ -103,7 +109,7 @@ impl Choruses {
 
 #[inline(always)]
 fn time_of(op: &Op<'_>) -> Option<Ticks> {
-    if let Op::Sample { time, .. } = *op { Some(time) } else { None }
+    if let Op::Sample { time, .. } | Op::Pin { time, .. } = *op { Some(time) } else { None }
 }
 
 #[inline(always)]

@@ -5,10 +5,13 @@ use anim_graph::*;
 use crate::support::*;
 use crate::workloads::*;
 
-/// A layered character with gloves, who also wears a face on a skeleton of its own.
+/// A layered character with gloves and root motion, who also wears a face on a skeleton of its own.
 fn dressed() -> Outcome<Layered> {
     let mut cast = layered();
     cast.graph.add(SkinController::new(cast.layers, &gloves()))?;
+    let settings = ClipSettings { root_motion: Some(MODEL.joint("hips")?), ..ClipSettings::DEFAULT };
+    cast.graph.replace(cast.walk, InterpolatorController::looping(&WALK.with_settings(settings)?))?;
+    cast.graph.track_root_motion(cast.layers)?;
     let curves = Vec::from_iter((0..19).map(|number| RawCurve { name: format!("shape{number}"), rest: 0.25 }));
     let jaw = RawJoint { name: "jaw".into(), source: 0, parent: None, rest: Transform::IDENTITY };
     let skeleton = Skeleton::new(&[jaw], &curves)?;

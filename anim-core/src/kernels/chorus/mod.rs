@@ -13,6 +13,7 @@ use super::blend::ByCharacter;
 use super::bundle::Locals;
 use super::lanes::{Floats, load, splat, transpose};
 use super::{Kernels, PaletteScratch, assert_fits, bundle_palettes};
+use crate::clip::RootPin;
 use crate::planes::{LANES, Plane};
 use crate::prefetch::Ahead;
 use crate::{Clip, JointMatrix, Mask, Pose, Skin, Ticks};
@@ -39,6 +40,19 @@ impl Chorus {
         poses.take_shape_by_character(base);
         words.make_room(rows);
         dispatch!(kernels.token, simd => sample::sample(simd, rows, base, times, joints, words, poses));
+    }
+
+    /// [`RootPin::apply`] in each leading lane.
+    pub fn pin(&mut self, pin: RootPin<'_>, times: &[Ticks]) {
+        let poses = &mut self.poses;
+        for (lane, &time) in times.iter().enumerate() {
+            let (joint, local) = pin.pinned(time, |joint| poses.local_in_lane(joint.index() * LANES + lane));
+            poses.set_local_in_lane(joint.index() * LANES + lane, local);
+        }
+        // Alone, the joint's whole block would count as changed, and blending a joint with itself can change its last bits.
+        poses.rotations.change_whole_blocks();
+        poses.translations.change_whole_blocks();
+        poses.scales.change_whole_blocks();
     }
 
     /// Whether two blends can be lanes of one [`blend`](Self::blend).
