@@ -30,6 +30,14 @@ fn recast(graph: &mut Graph, cast: &Layered, random: &mut fastrand::Rng) {
     graph[cast.layers].set_weight(1, one_of([0.2, 0.7, 1.5]));
 }
 
+#[track_caller]
+fn assert_as_alone(graphs: impl Iterator<Item = Graph>) {
+    let mut crowd = Crowd::new();
+    for id in Vec::from_iter(graphs.zip(0..).map(|(graph, number)| crowd.spawn(staggered(&graph, number)))) {
+        assert_eq!(bits(crowd.palettes(id).unwrap()), bits(&palettes(&crowd[id])));
+    }
+}
+
 fn lone_results(graph: &Graph) -> (Vec<u32>, Vec<f32>) {
     let mut evaluator = Evaluator::new();
     let curves = graph.outputs().flat_map(|output| evaluator.pose(graph, output).unwrap().curves().to_vec());
@@ -56,6 +64,28 @@ fn a_mixed_crowd_has_the_bits_of_its_characters_alone() -> Outcome {
             }
         }
     }
+    Ok(())
+}
+
+#[test]
+fn characters_that_differ_only_in_a_mask_keep_their_own() -> Outcome {
+    let legs = MODEL.mask("*hips -*chest")?;
+    for layer in 0..2 {
+        let mut cast = layered();
+        let usual = cast.graph.clone();
+        cast.graph.set_layer_mask(cast.layers, layer, Some(&legs))?;
+        assert_as_alone([usual, cast.graph].into_iter().cycle().take(40));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_crowd_plays_exact_tracks() -> Outcome {
+    let jumpy = slide(&[(0.0, 0.0), (0.31415, 0.0), (0.31416, 5.0), (1.0, 7.0)]);
+    assert_eq!(jumpy.exact_tracks(), 1);
+    let (mut graph, player) = playing(&jumpy, Playback::Loop);
+    graph.add(SkinController::new(player, &Skin::at_rest(&point())?))?;
+    assert_as_alone(std::iter::repeat_n(graph, 40));
     Ok(())
 }
 
