@@ -4,7 +4,7 @@ pub use crate::brief::brief;
 pub use crate::clip::{ClipLayout, Cycle, PackedNumber, RootPin, cues_of, prefetch_keys, sample_joints};
 pub use crate::id::{Fingerprint, hash_floats};
 pub use crate::ik::require;
-pub use crate::kernels::{Chorus, is_worth_a_bundle, palettes_ahead_of, sample_leading};
+pub use crate::kernels::{Chorus, MixKind, is_worth_a_bundle, palettes_ahead_of, sample_leading};
 pub use crate::mask::{Shares, average_share, body_weight};
 pub use crate::mesh::{duplicate_vertices, mesh_with_copies};
 pub use crate::model::{coordinates_mut, decode_model, encode_model, warnings_mut};

@@ -6,6 +6,31 @@ use super::quat::{Quats, Slerp, product, renormalized};
 use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::{Mask, Pose, PoseKind};
 
+/// Which kernel mixes by a weight. The lanes of one vector cannot differ in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MixKind {
+    /// A blend that only has to choose between its poses.
+    Choice,
+    /// Any other blend.
+    Blend,
+    /// An addition in so many parts.
+    Sum(u8),
+}
+
+impl MixKind {
+    /// That of [`Kernels::blend`](crate::Kernels::blend).
+    #[inline]
+    pub fn of_blend(weight: f32, mask: Option<&Mask>) -> Self {
+        if mask.is_some_and(|mask| mask.is_hard && weight == 1.0) { Self::Choice } else { Self::Blend }
+    }
+
+    /// That of [`Kernels::add`](crate::Kernels::add).
+    #[inline]
+    pub fn of_sum(weight: f32) -> Self {
+        Self::Sum(Plus::for_weight(weight).parts)
+    }
+}
+
 /// How a layer's joint changes the one beneath it.
 pub(super) trait Mix: Copy {
     fn span(base: &Pose, layer: &Pose) -> Span;
@@ -41,7 +66,7 @@ impl Mix for Towards {
 }
 
 /// Applies the layer as a difference.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Plus {
     /// The slerp series only holds up to a weight of 1, so a larger one is applied in this many parts.
     parts: u8,
@@ -95,14 +120,14 @@ pub(super) trait Weight: Copy {
     fn first(self) -> f32;
     fn vector<S: Simd>(self, simd: S) -> Floats<S>;
     /// What `mask` gives the vector at `lane` of `block`.
-    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S>;
+    fn mask<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S>;
     /// The first lane of each vector in use, in a block that has room for so many joints.
     fn starts<S: Simd>(joints: usize) -> impl Iterator<Item = usize>;
 
     #[inline(always)]
     fn masked<S: Simd>(self, simd: S, mask: Option<&[[Plane; 1]]>, block: usize, lane: usize) -> Floats<S> {
         match mask {
-            Some(mask) => Self::share(simd, mask, block, lane) * self.vector(simd),
+            Some(mask) => Self::mask(simd, mask, block, lane) * self.vector(simd),
             None => self.vector(simd),
         }
     }
@@ -121,7 +146,7 @@ impl Weight for f32 {
     }
 
     #[inline(always)]
-    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S> {
+    fn mask<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, lane: usize) -> Floats<S> {
         load(simd, &mask[block][0].0, lane)
     }
 
@@ -147,7 +172,7 @@ impl Weight for ByCharacter<'_> {
     }
 
     #[inline(always)]
-    fn share<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, _: usize) -> Floats<S> {
+    fn mask<S: Simd>(simd: S, mask: &[[Plane; 1]], block: usize, _: usize) -> Floats<S> {
         splat(simd, read_lane(mask, block)[0])
     }
 
@@ -256,7 +281,7 @@ fn choose_planes<'a, S: Simd, W: Weight, const N: usize>(
 ) {
     for (block, (base, layer)) in blocks.enumerate() {
         for lane in W::starts::<S>(LANES) {
-            let chosen = W::share(simd, mask, block, lane).simd_gt(0.0);
+            let chosen = W::mask(simd, mask, block, lane).simd_gt(0.0);
             for (base, layer) in base.iter_mut().zip(layer) {
                 store::<S>(chosen.select(load(simd, &layer.0, lane), load(simd, &base.0, lane)), base, lane);
             }

@@ -1,7 +1,7 @@
 //! From many poses of one skin to their palettes, with a character in each lane.
 //!
 //! A hierarchy is serial for one character but perfectly parallel across them, and the skin's own numbers are the same
-//! in every lane. Even with a transposition on the way in and out, that is half the instructions of one at a time.
+//! in every lane. Even with a transposition on the way out, that is under half the instructions of one at a time.
 
 use std::hint::black_box;
 
@@ -35,8 +35,7 @@ impl Scratch {
 
 type Matrices<S> = [[Floats<S>; 4]; 3];
 
-/// The poses fill more than half of a vector's lanes. Each one's palette goes to its start in `out`, after the
-/// one before.
+/// Each leading lane's palette goes to its start in `out`, after the one before. They must be more than half the lanes.
 #[simd]
 pub(super) fn palettes<S: Simd>(
     simd: S,

@@ -13,6 +13,7 @@ mod skinning;
 mod unpack;
 mod walk;
 
+pub use blend::MixKind;
 use blend::Weight;
 pub use chorus::Chorus;
 use fearless_simd::{Level, dispatch};
@@ -77,7 +78,7 @@ impl Kernels {
     #[inline(always)]
     fn blend_by<W: Weight>(self, pose: &mut Pose, layer: &Pose, weight: W, mask: Option<&Mask>) {
         assert_one_skeleton(pose, layer, mask);
-        match mask.filter(|_| is_choice(weight.first(), mask)) {
+        match mask.filter(|_| MixKind::of_blend(weight.first(), mask) == MixKind::Choice) {
             Some(mask) => dispatch!(self.token, simd => blend::choose::<_, W>(simd, pose, layer, mask)),
             None => dispatch!(self.token, simd => blend::mix(simd, blend::Towards, pose, layer, weight, mask)),
         }
@@ -214,12 +215,6 @@ fn grow<T: Clone>(scratch: &mut Vec<T>, len: usize, filler: fn() -> T) {
     if scratch.len() < len {
         resize(scratch, len, filler);
     }
-}
-
-/// Whether a blend only has to choose between its poses.
-#[inline]
-fn is_choice(weight: f32, mask: Option<&Mask>) -> bool {
-    mask.is_some_and(|mask| mask.is_hard && weight == 1.0)
 }
 
 #[inline]

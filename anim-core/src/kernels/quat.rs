@@ -58,7 +58,7 @@ impl<S: Simd> Slerp<S> {
 
     /// [`along_short_arc`](Self::along_short_arc) from `point` to itself, whose last bits depend on the fraction.
     #[inline(always)]
-    pub(super) fn in_place(&self, simd: S, point: [Floats<S>; 3]) -> Quats<S> {
+    pub(super) fn held(&self, simd: S, point: [Floats<S>; 3]) -> Quats<S> {
         Chord::<S>::new(simd, point, point).rotation([self.from[0], self.to[0]])
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_core::internal::{Ahead, Chorus, RootPin};
+use anim_core::internal::{Ahead, Chorus, MixKind, RootPin};
 use anim_core::*;
 use proptest::prelude::*;
 
@@ -48,10 +48,10 @@ impl Slot {
     fn mix(&mut self, kernels: Kernels, layer: &Self, mask: Option<&Mask>, random: &mut Random) {
         let (lead, is_sum) = (random.pick(&[0.0, 0.4, 1.0, 2.5]), random.chance(0.5));
         let lead = if is_sum { lead } else { f32::min(lead, 1.0) };
+        let kind = |weight| if is_sum { MixKind::of_sum(weight) } else { MixKind::of_blend(weight, mask) };
         let weights = [(); LANES].map(|()| {
             let own = random.between(0.0, if is_sum { 3.0 } else { 1.0 });
-            let is_alike = if is_sum { Chorus::add_alike([lead, own]) } else { Chorus::blend_alike([lead, own], mask) };
-            if is_alike { own } else { lead }
+            if kind(own) == kind(lead) { own } else { lead }
         });
         match is_sum {
             true => self.chorus.add(kernels, &layer.chorus, &weights, mask),

@@ -3,6 +3,7 @@ mod batch;
 mod character;
 mod detail;
 mod forms;
+mod grouping;
 mod itinerary;
 mod joints;
 mod links;

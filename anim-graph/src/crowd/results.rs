@@ -167,9 +167,9 @@ impl Results<'_> {
             indices.iter_mut().zip(bundle).for_each(|(index, change)| *index = change.index as usize);
             let next = route.changes[first + bundle.len()..].iter().take(if self.fetches_early { width } else { 0 });
             let ahead = Ahead::new(next.map(|change| address + change.index as usize * bytes).map(|it| it..it + bytes));
-            let Self { palette_len: stride, curve_len, fetches_early, .. } = *self;
+            let Self { palette_len: palette_stride, curve_len: curve_stride, fetches_early, .. } = *self;
             let (palettes, curves, indices) = (&mut *self.palettes, &mut *self.curves, &indices[..bundle.len()]);
-            let rooms = Rooms { palettes, stride, curves, curve_len, indices };
+            let rooms = Rooms { palettes, curves, palette_stride, curve_stride, indices };
             evaluator.write_bundle(route.graphs(bundle), outfit, rooms, ahead, |place, _| {
                 route.look_ahead(first + place);
                 if first == 0 && fetches_early {

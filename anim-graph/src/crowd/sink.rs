@@ -132,7 +132,7 @@ impl<S: PaletteSink> EvaluateInto<'_, S> {
         self.sink.write(position, self.changes[position], palettes, curves);
     }
 
-    /// A bundle's memory is fetched while its palettes are made, and they are copied there while the next is sampled, so
+    /// A bundle's memory is fetched while its palettes are made, and they are copied there before the next is sampled, so
     /// that arithmetic hides the wait for memory.
     fn send(&mut self, route: Route<'_>, positions: Positions<'_>, outfit: Option<&Outfit>, worker: &mut Worker) {
         let Self { palette_len, curve_len, ref mut sink, .. } = *self;
@@ -154,7 +154,8 @@ impl<S: PaletteSink> EvaluateInto<'_, S> {
                 send(sink, waiting.start, place, palettes, curves);
             }
             let ahead = Ahead::new((first..first + bundle.len()).map(|stop| sink.addresses(positions.of(stop))));
-            let rooms = Rooms { palettes, stride, curves, curve_len, indices: &places[..bundle.len()] };
+            let indices = &places[..bundle.len()];
+            let rooms = Rooms { palettes, curves, palette_stride: stride, curve_stride: curve_len, indices };
             evaluator.write_bundle(route.graphs(bundle), outfit, rooms, ahead, |place, rooms| {
                 route.look_ahead(first + place);
                 if place < waiting.len() {

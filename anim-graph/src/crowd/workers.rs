@@ -97,8 +97,9 @@ impl Workers {
         if job.len() * job.nanoseconds_each() >= 4 * PIECE_NANOSECONDS && self.threads.count() > 1 {
             let threads = self.threads.count();
             self.hire(threads + 1);
-            // Enough pieces for a slow thread to be helped, and no more.
-            let grain = (PIECE_NANOSECONDS / job.nanoseconds_each()).max(job.len().div_ceil(32 * threads));
+            // Enough pieces for a slow thread to be helped, and no more: like characters are only grouped within one.
+            let piece = super::source::AT_ONCE.clamp(job.len() / (32 * threads), job.len() / (4 * threads));
+            let grain = piece.max(PIECE_NANOSECONDS / job.nanoseconds_each());
             return match &self.threads {
                 Threads::Pool(pool) => pool.install(|| self.run_in_pool(job, grain)),
                 _ => self.run_in_pool(job, grain),

@@ -1,13 +1,11 @@
 //! Palettes for as many characters at once as the kernels have lanes.
 
-use std::mem;
-
+use anim_core::Pose;
 use anim_core::internal::{Ahead, is_worth_a_bundle, palettes_ahead_of, prefetch_keys};
-use anim_core::{JointMatrix, Pose, Skin};
 
 use super::machine::Machine;
 use super::unison::Unison;
-use super::{Evaluator, Outfit, Routine, Work, take_curves};
+use super::{Evaluator, Outfit, Rooms, Routine, Work, take_curves};
 use crate::{Graph, Op};
 
 /// How many characters at most are evaluated together: the widest kernels' width.
@@ -24,46 +22,11 @@ pub(super) struct Posed {
     characters: usize,
 }
 
-/// Where a bundle's results go. Each character has the palettes and curves at its index, skin after skin.
-pub(crate) struct Rooms<'a> {
-    pub(crate) palettes: &'a mut [JointMatrix],
-    /// The matrices from one index to the next.
-    pub(crate) stride: usize,
-    pub(crate) curves: &'a mut [f32],
-    pub(crate) curve_len: usize,
-    /// In order.
-    pub(crate) indices: &'a [usize],
-}
-
-impl Rooms<'_> {
-    /// Has the next skin's palettes written, and then any curves. Each writer is told where each character's start.
-    #[inline(always)]
-    fn fill(
-        &mut self,
-        skin: &Skin,
-        palettes: impl FnOnce((&mut [JointMatrix], &[usize])),
-        curves: impl FnOnce((&mut [f32], &[usize])),
-    ) {
-        let (count, curve_count) = (self.indices.len(), skin.skeleton().curves().len());
-        let starts = |stride: usize| {
-            let mut starts = [0; BUNDLE];
-            starts.iter_mut().zip(self.indices).for_each(|(start, index)| *start = index * stride);
-            starts
-        };
-        palettes((self.palettes, &starts(self.stride)[..count]));
-        self.palettes = &mut mem::take(&mut self.palettes)[skin.joints().len()..];
-        if curve_count > 0 {
-            curves((self.curves, &starts(self.curve_len)[..count]));
-            self.curves = &mut mem::take(&mut self.curves)[curve_count..];
-        }
-    }
-}
-
 impl Evaluator {
     /// Writes the results of `graphs`, which all have the same skins or else wear `outfit`, and fetches `ahead` as it does.
     ///
-    /// Sampling leaves the memory idle, so `meanwhile` is called with each graph's place before it is sampled. Nothing
-    /// is written to `rooms` until all have been.
+    /// `meanwhile` is called with each graph's place before that graph is sampled, so that sampling can hide any wait
+    /// for memory that it starts. Nothing is written to `rooms` until it has been called for all.
     #[inline(always)]
     pub(crate) fn write_bundle<'a>(
         &mut self,

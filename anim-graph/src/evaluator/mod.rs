@@ -3,6 +3,7 @@ mod bundle;
 mod joints;
 mod machine;
 mod outfit;
+mod rooms;
 mod routine;
 mod sockets;
 mod unison;
@@ -10,10 +11,11 @@ mod unison;
 use std::mem;
 
 use anim_core::{JointMatrix, Kernels, PaletteScratch, Pose, PoseEditor, Skeleton, Skin};
+pub(crate) use bundle::BUNDLE;
 use bundle::Posed;
-pub(crate) use bundle::{BUNDLE, Rooms};
 use machine::Machine;
 pub(crate) use outfit::Outfit;
+pub(crate) use rooms::Rooms;
 pub(crate) use routine::{LastRoutine, Routine};
 use unison::Choruses;
 

@@ -1,22 +1,71 @@
-//! A hint of which characters are worth evaluating together. No result depends on it.
+//! What plans must have in common to run in unison.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ptr;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use anim_core::internal::ClipLayout;
+use anim_core::Mask;
+use anim_core::internal::{Chorus, ClipLayout, MixKind};
+use foldhash::fast::FixedState;
 
-use crate::Op;
+use crate::{Op, SlotIndex};
 
-/// A short hash of the clips that a plan samples.
+/// All of an operation but its time or weight.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Step {
+    action: Action,
+    slots: [SlotIndex; 2],
+    /// Tells its clip or mask from any other.
+    asset: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Action {
+    Sample,
+    Pin,
+    Mix(MixKind),
+    Copy,
+    Skin,
+}
+
+impl Step {
+    /// There is none for what a chorus cannot do.
+    #[inline(always)]
+    pub(super) fn of(op: &Op<'_>) -> Option<Self> {
+        let id = |mask: Option<&Mask>| mask.map_or(0, |mask| mask.id().to_bits());
+        let (action, slots, asset) = match *op {
+            Op::Sample { into, clip, .. } if Chorus::can_sample(clip) => {
+                (Action::Sample, [into; 2], ClipLayout::of(clip).address() as u64)
+            }
+            Op::Pin { into, clip, .. } => (Action::Pin, [into; 2], ptr::from_ref(clip).addr() as u64),
+            Op::Blend { into, from, weight, mask } => {
+                (Action::Mix(MixKind::of_blend(weight, mask)), [into, from], id(mask))
+            }
+            Op::Add { into, from, weight, mask, .. } => (Action::Mix(MixKind::of_sum(weight)), [into, from], id(mask)),
+            Op::Copy { into, from } => (Action::Copy, [into, from], 0),
+            Op::Skin { from, .. } => (Action::Skin, [from; 2], 0),
+            _ => return None,
+        };
+        Some(Self { action, slots, asset })
+    }
+}
+
+/// A short hash of a plan's steps. It only says which characters are worth trying together, and no result depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Routine(pub(crate) u16);
 
 impl Routine {
+    /// That of a plan that cannot run in unison, or is not known yet.
+    pub(crate) const NONE: Self = Self(0);
+
     #[inline(always)]
     pub(super) fn of(ops: &[Op<'_>]) -> Self {
-        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-        let address = |op: &Op<'_>| if let Op::Sample { clip, .. } = op { ClipLayout::of(clip).address() } else { 1 };
-        let hash = ops.iter().fold(0, |hash, op| (hash ^ address(op) as u64).wrapping_mul(GOLDEN_RATIO));
-        Self((hash >> (u64::BITS - u16::BITS)) as u16)
+        let mut hasher = FixedState::default().build_hasher();
+        for op in ops {
+            let Some(Step { action, asset, .. }) = Step::of(op) else { return Self::NONE };
+            (action, asset).hash(&mut hasher);
+        }
+        Self((hasher.finish() as u16).max(1))
     }
 }
 

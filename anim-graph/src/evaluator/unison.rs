@@ -1,15 +1,14 @@
-//! Runs a bundle whose plans differ only in their times and weights as one plan, with a character in each lane.
+//! Runs a bundle whose plans take the same [`Step`]s as one plan, with a character in each lane.
 
-use std::ptr;
-
-use anim_core::internal::{Chorus, ClipLayout, RootPin};
-use anim_core::{Kernels, Mask, Ticks};
+use anim_core::internal::{Chorus, RootPin};
+use anim_core::{Kernels, Ticks};
 
 use super::BUNDLE;
+use super::routine::Step;
 use crate::{Op, SlotIndex};
 
-/// A chorus is as large as sixteen poses, so many of them would not stay in the cache.
-const MOST_SLOTS: usize = 8;
+/// The most joints and curves in all the slots after the first. Their choruses then take about a core's own cache.
+const MOST_BLOCKS: usize = 2048;
 
 /// The plans of a bundle, which [`Choruses`] can run.
 #[derive(Clone, Copy)]
@@ -25,11 +24,19 @@ impl<'a> Unison<'a> {
     #[inline(always)]
     pub(super) fn of(ops: &'a [Op<'a>], edges: &[usize], slot_count: usize) -> Option<Self> {
         let lead = &ops[..edges[1]];
-        let is_alike = |&[start, end]: &[usize; 2]| {
-            end - start == lead.len() && lead.iter().zip(&ops[start..end]).all(|(lead, own)| are_alike(lead, own))
+        let is_as_long = |&[start, end]: &[usize; 2]| end - start == lead.len();
+        let is_shared = |(step, op): (usize, &Op<'_>)| {
+            let mut others = ops[step..].iter().step_by(lead.len()).skip(1);
+            Step::of(op).is_some_and(|lead| others.all(|own| Step::of(own) == Some(lead)))
         };
-        let suits = |op: &Op<'_>| !matches!(op, Op::Sample { clip, .. } if !Chorus::can_sample(clip));
-        let is_unison = slot_count <= MOST_SLOTS && lead.iter().all(suits) && edges[1..].array_windows().all(is_alike);
+        let fits = |op: &Op<'_>| match op {
+            Op::Sample { clip, .. } => {
+                (slot_count - 1) * (clip.skeleton().joints().len() + clip.skeleton().curves().len()) <= MOST_BLOCKS
+            }
+            _ => true,
+        };
+        let is_unison =
+            edges.array_windows().all(is_as_long) && lead.iter().enumerate().all(is_shared) && lead.iter().all(fits);
         is_unison.then_some(Self { ops, steps: lead.len(), slot_count })
     }
 
@@ -41,26 +48,6 @@ impl<'a> Unison<'a> {
             *lane = of(op).unwrap_or(lead);
         }
         lanes
-    }
-}
-
-#[inline(always)]
-fn are_alike(lead: &Op<'_>, other: &Op<'_>) -> bool {
-    let address = |mask: Option<&Mask>| mask.map(ptr::from_ref);
-    match (*lead, *other) {
-        (Op::Sample { into, clip, .. }, Op::Sample { into: slot, clip: own, .. }) => {
-            into == slot && (ptr::eq(clip, own) || ClipLayout::of(clip).address() == ClipLayout::of(own).address())
-        }
-        (Op::Blend { into, from, weight, mask }, Op::Blend { into: to, from: by, weight: own, mask: over }) => {
-            (into, from, address(mask)) == (to, by, address(over)) && Chorus::blend_alike([weight, own], mask)
-        }
-        (Op::Add { into, from, weight, mask, .. }, Op::Add { into: to, from: by, weight: own, mask: over, .. }) => {
-            (into, from, address(mask)) == (to, by, address(over)) && Chorus::add_alike([weight, own])
-        }
-        (Op::Pin { into, clip, .. }, Op::Pin { into: slot, clip: own, .. }) => into == slot && ptr::eq(clip, own),
-        (Op::Copy { into, from }, Op::Copy { into: to, from: by }) => (into, from) == (to, by),
-        (Op::Skin { from, .. }, Op::Skin { from: own, .. }) => from == own,
-        _ => false,
     }
 }
 
@@ -96,7 +83,7 @@ impl Choruses {
                     into.copy(from);
                 }
                 Op::Skin { from, .. } => output(&self.0[from.index()]),
-                _ => unreachable!("no other operations are alike"),
+                _ => unreachable!("no other operation is a step"),
             }
         }
     }
@@ -115,4 +102,48 @@ fn time_of(op: &Op<'_>) -> Option<Ticks> {
 #[inline(always)]
 fn weight_of(op: &Op<'_>) -> Option<f32> {
     if let Op::Blend { weight, .. } | Op::Add { weight, .. } = *op { Some(weight) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use anim_core::{Clip, RawClip, RawJoint, Skeleton, Tolerance, Transform};
+
+    use super::*;
+    use crate::{BlendController, Graph, InterpolatorController, Plan, Skin, SkinController};
+
+    /// Whether characters of so many joints that blend two clips by these weights are in unison.
+    fn are_in_unison(joints: u32, weights: [f32; 3]) -> bool {
+        let joint = |source| RawJoint { name: "joint".into(), source, parent: None, rest: Transform::IDENTITY };
+        let skeleton = Skeleton::new(&Vec::from_iter((0..joints).map(joint)), &[]).unwrap();
+        let mut graph = Graph::new();
+        let inputs = [(); 2].map(|()| {
+            let clip = Clip::bake(&RawClip::default(), &Tolerance::for_skeleton(&skeleton)).unwrap();
+            graph.add(InterpolatorController::looping(&clip)).unwrap()
+        });
+        let blend = graph.add(BlendController::new(inputs)).unwrap();
+        graph.add(SkinController::new(blend, &Skin::at_rest(&skeleton).unwrap())).unwrap();
+        let graphs = weights.map(|weight| {
+            graph[blend].set_delta(weight);
+            graph.clone()
+        });
+        let (mut plan, mut edges) = (Plan::default(), vec![0]);
+        for graph in &graphs {
+            plan.append_skins(graph);
+            edges.push(plan.ops().len());
+        }
+        Unison::of(plan.ops(), &edges, plan.slot_count()).is_some()
+    }
+
+    #[test]
+    fn weights_may_differ_but_clips_may_not() {
+        assert!(are_in_unison(5, [0.2, 0.5, 0.9]));
+        assert!(!are_in_unison(5, [0.2, 0.5, 1.0]));
+        assert!(!are_in_unison(5, [0.0, 0.0, 1.0]));
+    }
+
+    #[test]
+    fn a_huge_rig_takes_only_one_chorus() {
+        assert!(are_in_unison(2048, [0.5; 3]) && are_in_unison(2049, [0.0; 3]));
+        assert!(!are_in_unison(2049, [0.5; 3]));
+    }
 }

@@ -21,7 +21,7 @@ use crate::{Clip, JointMatrix, Mask, Pose, Skin, Ticks};
 /// A pose for each lane of a vector.
 #[derive(Debug, Default)]
 pub struct Chorus {
-    /// Each of its blocks is one joint or curve.
+    /// Each of its blocks is one joint or curve, so what finds a joint in a pose must not be used on it.
     poses: Pose,
     words: sample::Words,
 }
@@ -55,24 +55,12 @@ impl Chorus {
         poses.scales.change_whole_blocks();
     }
 
-    /// Whether two blends can be lanes of one [`blend`](Self::blend).
-    #[inline]
-    pub fn blend_alike(weights: [f32; 2], mask: Option<&Mask>) -> bool {
-        super::is_choice(weights[0], mask) == super::is_choice(weights[1], mask)
-    }
-
-    /// [`Kernels::blend`], by weights that [`blend_alike`](Self::blend_alike).
+    /// [`Kernels::blend`], by weights of one [`MixKind`](super::MixKind).
     pub fn blend(&mut self, kernels: Kernels, layer: &Self, weights: &[f32; LANES], mask: Option<&Mask>) {
         kernels.blend_by(&mut self.poses, &layer.poses, ByCharacter(weights), mask);
     }
 
-    /// Whether two additions can be lanes of one [`add`](Self::add).
-    #[inline]
-    pub fn add_alike([first, second]: [f32; 2]) -> bool {
-        super::blend::Plus::for_weight(first) == super::blend::Plus::for_weight(second)
-    }
-
-    /// [`Kernels::add`], by weights that [`add_alike`](Self::add_alike).
+    /// [`Kernels::add`], by weights of one [`MixKind`](super::MixKind).
     pub fn add(&mut self, kernels: Kernels, delta: &Self, weights: &[f32; LANES], mask: Option<&Mask>) {
         kernels.add_by(&mut self.poses, &delta.poses, ByCharacter(weights), mask);
     }

@@ -80,7 +80,7 @@ impl<S: Simd> Instants<'_, S> {
             #[inline(always)]
             |numbers| {
                 if arcs == Arcs::Short && numbers[0].bits | numbers[1].bits | numbers[2].bits == 0 {
-                    return slerp.in_place(simd, unrolled!(i in [0, 1, 2] => value::<S>(numbers[i], splat(simd, 0.0))));
+                    return slerp.held(simd, unrolled!(i in [0, 1, 2] => value::<S>(numbers[i], splat(simd, 0.0))));
                 }
                 let keys = unrolled!(i in [0, 1, 2] => self.keys(numbers[i]));
                 let [before, after] =
