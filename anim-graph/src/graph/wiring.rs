@@ -48,12 +48,23 @@ impl Graph {
 
     /// Puts another controller of the same type, with its own inputs, behind `handle`.
     ///
-    /// If other controllers use it, the new one must give the same skeleton and kind of pose.
+    /// If other controllers use it, the new one must give the same skeleton and kind of pose. Parameters stay bound,
+    /// except to layers that it does not have.
     pub fn replace<C: Controller + Duplicate>(
         &mut self,
         handle: Handle<C>,
         unwired: Unwired<C>,
     ) -> Result<(), GraphError> {
+        self.put(handle, unwired)?;
+        if let AnyController::Layer(stack) = &self.nodes[handle.key].controller {
+            let count = stack.layer_count();
+            self.renumber_layers(handle.any(), |layer| (layer < count).then_some(layer));
+        }
+        Ok(())
+    }
+
+    /// [`replace`](Self::replace), which leaves bindings to the caller.
+    fn put<C: Controller + Duplicate>(&mut self, handle: Handle<C>, unwired: Unwired<C>) -> Result<(), GraphError> {
         self.get(handle)?;
         let (key, inputs) = (handle.key, self.edges(&unwired.inputs)?);
         let controller = AnyController::new(unwired.controller);
@@ -109,7 +120,7 @@ impl Graph {
         let mut unwired =
             Unwired::new(self.get(handle)?.duplicate(PERMIT), self.inputs(handle)?).synchronized(self.sync(handle)?);
         change(&mut unwired).map_err(|cause| self.refusal(handle.key, cause))?;
-        self.replace(handle, unwired)
+        self.put(handle, unwired)
     }
 
     /// Removes a controller that no other uses. Its inputs stay.

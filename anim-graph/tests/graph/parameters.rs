@@ -54,6 +54,21 @@ fn a_parameter_stays_bound_to_its_layer_when_layers_move() -> Outcome {
 }
 
 #[test]
+fn replacing_a_stack_unbinds_the_layers_that_it_no_longer_has() -> Outcome {
+    let mut graph = Graph::new();
+    let [base, layer] = stills(&mut graph, [0.0, 10.0]);
+    let stack = |count| LayerController::new(base, std::iter::repeat_with(|| Layer::over(layer)).take(count));
+    let (layers, weight) = (output(&mut graph, stack(2)), graph.add_parameter("weight", 0.5)?);
+    (0..2).try_for_each(|layer| graph.bind(weight, layers, Port::Layer(layer)))?;
+    graph.replace(layers, stack(1))?;
+    assert_eq!(graph.bindings(layers).collect::<Vec<_>>(), [("weight", Port::Layer(0))]);
+    graph.replace(layers, stack(2))?;
+    graph.set(weight, 0.25)?;
+    assert_eq!([0, 1].map(|layer| graph[layers].weight(layer)), [0.25, 1.0]);
+    Ok(())
+}
+
+#[test]
 fn misuse_is_named_and_changes_nothing() -> Outcome {
     let (mut graph, player) = playing(&ramp(&[]), Playback::Loop);
     let (speed, jump) = (graph.add_parameter("speed", 1.0)?, graph.add_parameter("jump", Trigger::Clear)?);

@@ -33,7 +33,7 @@ impl Graph {
             inputs.insert(place + 1, layer.input);
             Ok(())
         })?;
-        self.renumber_layers(handle, |other| Some(other + usize::from(other >= place)));
+        self.renumber_layers(handle.any(), |other| Some(other + usize::from(other >= place)));
         Ok(())
     }
 
@@ -46,7 +46,7 @@ impl Graph {
             removed = inputs.remove(layer + 1);
             Ok(())
         })?;
-        self.renumber_layers(handle, |other| (other != layer).then(|| other - usize::from(other > layer)));
+        self.renumber_layers(handle.any(), |other| (other != layer).then(|| other - usize::from(other > layer)));
         Ok(removed)
     }
 
@@ -57,7 +57,7 @@ impl Graph {
             inputs.truncate(1);
             Ok(())
         })?;
-        self.renumber_layers(handle, |_| None);
+        self.renumber_layers(handle.any(), |_| None);
         Ok(())
     }
 
@@ -70,7 +70,7 @@ impl Graph {
             inputs.insert(to + 1, input);
             Ok(())
         })?;
-        self.renumber_layers(handle, |other| {
+        self.renumber_layers(handle.any(), |other| {
             let closed_up = other - usize::from(other > from);
             Some(if other == from { to } else { closed_up + usize::from(closed_up >= to) })
         });
@@ -78,10 +78,13 @@ impl Graph {
     }
 
     /// A parameter stays bound to its layer, whatever its number becomes.
-    fn renumber_layers(&mut self, handle: Handle<LayerController>, number: impl Fn(usize) -> Option<usize>) {
-        self.rebind(handle.any(), |port| {
-            if let Port::Layer(layer) = port { number(layer).map(Port::Layer) } else { Some(port) }
-        });
+    pub(crate) fn renumber_layers(&mut self, handle: AnyHandle, number: impl Fn(usize) -> Option<usize>) {
+        self.rebind(
+            handle,
+            |port| {
+                if let Port::Layer(layer) = port { number(layer).map(Port::Layer) } else { Some(port) }
+            },
+        );
     }
 
     /// Gives a layer another mask, or none.

@@ -232,7 +232,11 @@ impl Pair<'_> {
         let node = Node { kind, inputs: inputs.iter().map(|&pick| self.any(pick).0).collect() };
         if let Some((id, handle)) = place.and_then(|pick| self.typed::<C>(pick)) {
             let replace = |model: &mut Naive| {
-                model.node(id).map(drop).and_then(|()| model.put(id, node)).map(|()| model.ledger.forget(handle.any()))
+                let layers = node.inputs.len().saturating_sub(1);
+                model.node(id).map(drop).and_then(|()| model.put(id, node))?;
+                model.bindings.retain(|it| !matches!(it.port, Port::Layer(layer) if it.id == id && layer >= layers));
+                model.ledger.forget(handle.any());
+                Ok(())
             };
             self.both(|graph| graph.replace(handle, unwired), replace);
         } else if self.model.nodes.len() < MOST_CONTROLLERS {
