@@ -7,7 +7,7 @@ use crate::planes::{LANES, Plane, Planes, read_lane};
 use crate::{Mask, Pose, PoseKind};
 
 /// Which kernel mixes by a weight. The lanes of one vector cannot differ in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MixKind {
     /// A blend that only has to choose between its poses.
     Choice,

@@ -31,7 +31,10 @@ pub(super) fn group(routines: &[Routine], width: usize, stops: &[u16], order: &m
         *end = spare;
     }
     order.clear();
-    order.resize(routines.len(), 0);
+    order.extend_from_slice(stops);
+    if spare == 0 {
+        return;
+    }
     for (&routine, &stop) in routines.iter().zip(stops) {
         let place = match find(&mut buckets, routine) {
             Some(Bucket { next, end, .. }) if *next < *end => next,

@@ -67,7 +67,9 @@ impl Evaluator {
             machine.make_room(slots);
             posed.make_room(first.skins().count(), count);
             posed.fill(machine, ops, joints, |place| meanwhile(place, &rooms));
-            graphs.enumerate().for_each(|(place, graph)| graph.last_routine.set(Routine::of(ops(place))));
+            for (place, graph) in graphs.enumerate() {
+                graph.last_routine.set(Routine::of(ops(place)));
+            }
             for (number, skin) in skins.enumerate() {
                 let poses = posed.of(number, machine);
                 rooms.fill(

@@ -1,12 +1,10 @@
 //! What plans must have in common to run in unison.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ptr;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use anim_core::Mask;
 use anim_core::internal::{Chorus, ClipLayout, MixKind};
-use foldhash::fast::FixedState;
 
 use crate::{Op, SlotIndex};
 
@@ -19,7 +17,7 @@ pub(super) struct Step {
     asset: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 enum Action {
     Sample,
     Pin,
@@ -60,12 +58,16 @@ impl Routine {
 
     #[inline(always)]
     pub(super) fn of(ops: &[Op<'_>]) -> Self {
-        let mut hasher = FixedState::default().build_hasher();
-        for op in ops {
-            let Some(Step { action, asset, .. }) = Step::of(op) else { return Self::NONE };
-            (action, asset).hash(&mut hasher);
-        }
-        Self((hasher.finish() as u16).max(1))
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let hash = ops.iter().try_fold(0, |hash: u64, op| {
+            let Step { action, asset, .. } = Step::of(op)?;
+            let kind = match action {
+                Action::Mix(MixKind::Sum(parts)) => u64::from(parts),
+                _ => u64::from(action == Action::Mix(MixKind::Choice)),
+            };
+            Some((hash.rotate_left(32) ^ asset ^ kind).wrapping_mul(GOLDEN_RATIO))
+        });
+        hash.map_or(Self::NONE, |hash| Self(((hash >> 48) as u16).max(1)))
     }
 }
 
