@@ -34,8 +34,13 @@ struct Slot {
 }
 
 impl Slot {
+    /// Takes a pose of one of `clips`, or now and then its base.
     fn sample(&mut self, kernels: Kernels, clips: &[Arc<Clip>], joints: usize, random: &mut Random) {
         let clip: &Clip = &random.pick::<Arc<_>>(clips);
+        if random.chance(0.2) {
+            self.chorus.clear(kernels, clip.skeleton(), clip.kind());
+            return self.poses.fill(clip.kind().base(clip.skeleton()).clone());
+        }
         let times = [(); LANES].map(|()| random.time(clip));
         self.chorus.sample(kernels, clip, &times, joints);
         self.poses = times.map(|time| sample(clip, time));

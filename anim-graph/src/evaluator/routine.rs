@@ -3,8 +3,8 @@
 use std::ptr;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use anim_core::Mask;
 use anim_core::internal::{Chorus, ClipLayout, MixKind};
+use anim_core::{Mask, PoseKind};
 
 use crate::{Op, SlotIndex};
 
@@ -13,7 +13,7 @@ use crate::{Op, SlotIndex};
 pub(super) struct Step {
     action: Action,
     slots: [SlotIndex; 2],
-    /// Tells its clip or mask from any other.
+    /// Tells its clip, mask or skeleton from any other.
     asset: u64,
 }
 
@@ -21,6 +21,7 @@ pub(super) struct Step {
 enum Action {
     Sample,
     Pin,
+    Clear(PoseKind),
     Mix(MixKind),
     Copy,
     Skin,
@@ -36,6 +37,7 @@ impl Step {
                 (Action::Sample, [into; 2], ClipLayout::of(clip).address() as u64)
             }
             Op::Pin { into, clip, .. } => (Action::Pin, [into; 2], ptr::from_ref(clip).addr() as u64),
+            Op::Clear { into, skeleton, kind } => (Action::Clear(kind), [into; 2], skeleton.id().to_bits()),
             Op::Blend { into, from, weight, mask } => {
                 (Action::Mix(MixKind::of_blend(weight, mask)), [into, from], id(mask))
             }

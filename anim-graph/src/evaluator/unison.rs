@@ -1,7 +1,7 @@
 //! Runs a bundle whose plans take the same [`Step`]s as one plan, with a character in each lane.
 
 use anim_core::internal::{Chorus, RootPin};
-use anim_core::{Kernels, Ticks};
+use anim_core::{Kernels, Skeleton, Ticks};
 
 use super::BUNDLE;
 use super::routine::Step;
@@ -29,10 +29,10 @@ impl<'a> Unison<'a> {
             let mut others = ops[step..].iter().step_by(lead.len()).skip(1);
             Step::of(op).is_some_and(|lead| others.all(|own| Step::of(own) == Some(lead)))
         };
+        let is_small = |it: &Skeleton| (slot_count - 1) * (it.joints().len() + it.curves().len()) <= MOST_BLOCKS;
         let fits = |op: &Op<'_>| match op {
-            Op::Sample { clip, .. } => {
-                (slot_count - 1) * (clip.skeleton().joints().len() + clip.skeleton().curves().len()) <= MOST_BLOCKS
-            }
+            Op::Sample { clip, .. } => is_small(clip.skeleton()),
+            Op::Clear { skeleton, .. } => is_small(skeleton),
             _ => true,
         };
         let is_unison =
@@ -70,6 +70,7 @@ impl Choruses {
                         self.0[into.index()].pin(pin, &unison.lanes(step, time, time_of)[..kernels.width()]);
                     }
                 }
+                Op::Clear { into, skeleton, kind } => self.0[into.index()].clear(kernels, skeleton, kind),
                 Op::Blend { into, from, weight, mask } => {
                     let [into, from] = self.pair(into, from);
                     into.blend(kernels, from, &unison.lanes(step, weight, weight_of), mask);
@@ -106,44 +107,64 @@ fn weight_of(op: &Op<'_>) -> Option<f32> {
 
 #[cfg(test)]
 mod tests {
-    use anim_core::{Clip, RawClip, RawJoint, Skeleton, Tolerance, Transform};
+    use std::sync::Arc;
+
+    use anim_core::{Clip, Mask, RawClip, RawJoint, Tolerance, Transform};
 
     use super::*;
-    use crate::{BlendController, Graph, InterpolatorController, Plan, Skin, SkinController};
+    use crate::{BlendController, Graph, Handle, InterpolatorController, MaskController, Plan, Skin, SkinController};
 
-    /// Whether characters of so many joints that blend two clips by these weights are in unison.
-    fn are_in_unison(joints: u32, weights: [f32; 3]) -> bool {
+    /// A graph that plays two clips on so many joints.
+    fn playing(joints: u32) -> (Graph, Arc<Skeleton>, [Handle<InterpolatorController>; 2]) {
         let joint = |source| RawJoint { name: "joint".into(), source, parent: None, rest: Transform::IDENTITY };
         let skeleton = Skeleton::new(&Vec::from_iter((0..joints).map(joint)), &[]).unwrap();
         let mut graph = Graph::new();
-        let inputs = [(); 2].map(|()| {
+        let players = [(); 2].map(|()| {
             let clip = Clip::bake(&RawClip::default(), &Tolerance::for_skeleton(&skeleton)).unwrap();
             graph.add(InterpolatorController::looping(&clip)).unwrap()
         });
-        let blend = graph.add(BlendController::new(inputs)).unwrap();
-        graph.add(SkinController::new(blend, &Skin::at_rest(&skeleton).unwrap())).unwrap();
-        let graphs = weights.map(|weight| {
-            graph[blend].set_delta(weight);
-            graph.clone()
-        });
+        (graph, skeleton, players)
+    }
+
+    fn are_in_unison(graphs: &[Graph]) -> bool {
         let (mut plan, mut edges) = (Plan::default(), vec![0]);
-        for graph in &graphs {
+        for graph in graphs {
             plan.append_skins(graph);
             edges.push(plan.ops().len());
         }
         Unison::of(plan.ops(), &edges, plan.slot_count()).is_some()
     }
 
+    /// Whether characters of so many joints that blend two clips by these weights are in unison.
+    fn blend_in_unison(joints: u32, weights: [f32; 3]) -> bool {
+        let (mut graph, skeleton, players) = playing(joints);
+        let blend = graph.add(BlendController::new(players)).unwrap();
+        graph.add(SkinController::new(blend, &Skin::at_rest(&skeleton).unwrap())).unwrap();
+        are_in_unison(&weights.map(|weight| {
+            graph[blend].set_delta(weight);
+            graph.clone()
+        }))
+    }
+
     #[test]
     fn weights_may_differ_but_clips_may_not() {
-        assert!(are_in_unison(5, [0.2, 0.5, 0.9]));
-        assert!(!are_in_unison(5, [0.2, 0.5, 1.0]));
-        assert!(!are_in_unison(5, [0.0, 0.0, 1.0]));
+        assert!(blend_in_unison(5, [0.2, 0.5, 0.9]));
+        assert!(!blend_in_unison(5, [0.2, 0.5, 1.0]));
+        assert!(!blend_in_unison(5, [0.0, 0.0, 1.0]));
     }
 
     #[test]
     fn a_huge_rig_takes_only_one_chorus() {
-        assert!(are_in_unison(2048, [0.5; 3]) && are_in_unison(2049, [0.0; 3]));
-        assert!(!are_in_unison(2049, [0.5; 3]));
+        assert!(blend_in_unison(2048, [0.5; 3]) && blend_in_unison(2049, [0.0; 3]));
+        assert!(!blend_in_unison(2049, [0.5; 3]));
+    }
+
+    #[test]
+    fn masks_over_the_rest_pose_are_in_unison() {
+        let (mut graph, skeleton, players) = playing(5);
+        let masks = [0, 1].map(|side| Mask::from_flags(&skeleton, &[0, 1, 0, 1, 2].map(|it| it == side)).unwrap());
+        let mix = graph.add(MaskController::new(players.into_iter().zip(&masks))).unwrap();
+        graph.add(SkinController::new(mix, &Skin::at_rest(&skeleton).unwrap())).unwrap();
+        assert!(are_in_unison(&[graph.clone(), graph]));
     }
 }

@@ -80,6 +80,17 @@ fn characters_that_differ_only_in_a_mask_keep_their_own() -> Outcome {
 }
 
 #[test]
+fn joints_in_no_mask_rest_whatever_the_last_bundle_did() -> Outcome {
+    let cast = layered();
+    let mut masked = Graph::new();
+    let (walk, legs) = (looping(&mut masked, &WALK), MODEL.mask("*hips -*chest")?);
+    let mix = masked.add(MaskController::new([(walk, &legs)]))?;
+    masked.add(SkinController::new(mix, MODEL.skin(0)?))?;
+    assert_as_alone([cast.graph, masked].into_iter().flat_map(|graph| std::iter::repeat_n(graph, 32)));
+    Ok(())
+}
+
+#[test]
 fn a_crowd_plays_exact_tracks() -> Outcome {
     let jumpy = slide(&[(0.0, 0.0), (0.31415, 0.0), (0.31416, 5.0), (1.0, 7.0)]);
     assert_eq!(jumpy.exact_tracks(), 1);

@@ -4,6 +4,7 @@
 //! broadcast, and the palette kernel has nothing to transpose. The bits are those that each would get alone.
 
 mod sample;
+mod still;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -16,7 +17,7 @@ use super::{Kernels, PaletteScratch, assert_fits, bundle_palettes};
 use crate::clip::RootPin;
 use crate::planes::{LANES, Plane};
 use crate::prefetch::Ahead;
-use crate::{Clip, JointMatrix, Mask, Pose, Skin, Ticks};
+use crate::{Clip, JointMatrix, Mask, Pose, PoseKind, Skeleton, Skin, Ticks};
 
 /// A pose for each lane of a vector.
 #[derive(Debug, Default)]
@@ -40,6 +41,13 @@ impl Chorus {
         poses.take_shape_by_character(base);
         words.make_room(rows);
         dispatch!(kernels.token, simd => sample::sample(simd, rows, base, times, joints, words, poses));
+    }
+
+    /// Puts the [base](PoseKind::base) of `kind` in every lane.
+    pub fn clear(&mut self, kernels: Kernels, skeleton: &Skeleton, kind: PoseKind) {
+        let (base, poses) = (kind.base(skeleton), &mut self.poses);
+        poses.take_shape_by_character(base);
+        dispatch!(kernels.token, simd => still::clear(simd, base, poses));
     }
 
     /// [`RootPin::apply`] in each leading lane.

@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::still::{repeat, rest};
 use crate::clip::rows::{Arcs, Group, PackedNumber, Rows, TABLE_WINDOW, largest_key};
 use crate::kernels::grow;
 use crate::kernels::lanes::{Floats, load, splat, store, store_all, transpose, unrolled};
 use crate::kernels::quat::Slerp;
-use crate::planes::{LANES, Plane, Planes, read_lane};
+use crate::planes::{LANES, Plane, Planes};
 use crate::{Pose, Ticks};
 
 /// Each 32 bits of the rows before and after the times, with a time in each lane.
@@ -127,7 +128,7 @@ impl<S: Simd> Instants<'_, S> {
             if first >= extent {
                 break;
             }
-            self.rest(base, next, &mut blocks[..first]);
+            rest(self.simd, base, next, &mut blocks[..first]);
             next = extent.min(first + group.lanes());
             // Nearly all are full, and for those every offset is a constant.
             match group.if_full() {
@@ -135,7 +136,7 @@ impl<S: Simd> Instants<'_, S> {
                 None => self.fill_group(group, table, &mut blocks[first..next], &moving),
             }
         }
-        self.rest(base, next, blocks);
+        rest(self.simd, base, next, blocks);
         out.settle_from(extent);
     }
 
@@ -158,22 +159,8 @@ impl<S: Simd> Instants<'_, S> {
             }
         } else {
             for (lane, out) in lanes {
-                self.repeat(group.still(table, lane), out);
+                repeat(self.simd, group.still(table, lane), out);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn rest<const P: usize>(&self, base: &Planes<P>, from: usize, out: &mut [[Plane; P]]) {
-        for (index, out) in out.iter_mut().enumerate().skip(from) {
-            self.repeat(read_lane(base, index), out);
-        }
-    }
-
-    #[inline(always)]
-    fn repeat<const P: usize>(&self, values: [f32; P], out: &mut [Plane; P]) {
-        for (value, plane) in values.into_iter().zip(out) {
-            store::<S>(splat(self.simd, value), plane, 0);
         }
     }
 
