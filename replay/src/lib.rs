@@ -6,6 +6,7 @@
 
 mod assets;
 mod ledger;
+mod march;
 mod script;
 
 use anim_graph::Kernels;
@@ -13,10 +14,14 @@ pub use ledger::Ledger;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Loads and bakes the assets, and plays 600 ticks on `kernels`.
+/// One more than the widest kernels take at once.
+const CHARACTERS: u32 = 17;
+
+/// Loads and bakes the assets, and plays a mixed crowd and a like one on `kernels`.
 pub fn replay(kernels: Kernels) -> Result<Ledger> {
     let mut ledger = Ledger::default();
     let hero = assets::load(&mut ledger)?;
     script::play(&hero, kernels, &mut ledger)?;
+    march::play(&hero, kernels, &mut ledger)?;
     Ok(ledger)
 }

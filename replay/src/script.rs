@@ -4,11 +4,9 @@ use anim_graph::glam::{Vec3, vec3};
 use anim_graph::*;
 
 use crate::assets::turn;
-use crate::{Ledger, Result};
+use crate::{CHARACTERS, Ledger, Result};
 
 const TICKS: u32 = 600;
-/// One more than the widest kernels take at once.
-const CHARACTERS: u32 = 17;
 
 struct Actor {
     id: CharacterId,

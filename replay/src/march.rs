@@ -1,0 +1,26 @@
+//! A crowd of like characters, which other kernels evaluate than those that serve a mixed one.
+
+use anim_graph::*;
+
+use crate::{CHARACTERS, Ledger, Result};
+
+pub(crate) fn play(hero: &Model, kernels: Kernels, ledger: &mut Ledger) -> Result {
+    let file = GraphFile::new(include_str!("marcher.ron"), hero)?;
+    let mut crowd = Crowd::with_kernels(kernels);
+    for number in 0..CHARACTERS {
+        let id = crowd.spawn(file.graph().clone());
+        let share = (number + 1) as f32 / (CHARACTERS + 1) as f32;
+        crowd[id].set_time_scale(0.5 + share)?;
+        crowd[id].set_named("pace", share)?;
+        crowd[id].set_named("effort", 1.0 - share)?;
+    }
+    for _ in 0..60 {
+        crowd.advance(Ticks::frames(1, 20))?;
+        crowd.evaluate();
+        for (_, batch) in crowd.batches() {
+            ledger.note("marching palettes", batch.palettes());
+            ledger.note("marching curves", batch.curves());
+        }
+    }
+    Ok(())
+}
