@@ -263,7 +263,7 @@ fn overlap<'a, const N: usize>(
     base.change(count).iter_mut().zip(layer.iter())
 }
 
-/// Copies whatever `mask` includes at all.
+/// Copies whatever `mask` includes. Its weights must all be 0 or 1.
 #[simd]
 pub(super) fn choose<S: Simd, W: Weight>(simd: S, pose: &mut Pose, layer: &Pose, mask: &Mask) {
     let span = Towards::span(pose, layer);
@@ -281,9 +281,12 @@ fn choose_planes<'a, S: Simd, W: Weight, const N: usize>(
 ) {
     for (block, (base, layer)) in blocks.enumerate() {
         for lane in W::starts::<S>(LANES) {
-            let chosen = W::mask(simd, mask, block, lane).simd_gt(0.0);
+            // A comparison and `select` would compile to a masked store, which is very slow with AVX2 on Zen 3.
+            let chosen = -W::mask(simd, mask, block, lane).to_int::<S::i32s>();
             for (base, layer) in base.iter_mut().zip(layer) {
-                store::<S>(chosen.select(load(simd, &layer.0, lane), load(simd, &base.0, lane)), base, lane);
+                let old: S::i32s = load(simd, &base.0, lane).bitcast();
+                let new: S::i32s = load(simd, &layer.0, lane).bitcast();
+                store::<S>(((new & chosen) | (old & !chosen)).bitcast(), base, lane);
             }
         }
     }
