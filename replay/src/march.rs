@@ -14,6 +14,9 @@ pub(crate) fn play(hero: &Model, kernels: Kernels, ledger: &mut Ledger) -> Resul
         crowd[id].set_named("pace", share)?;
         crowd[id].set_named("effort", 1.0 - share)?;
     }
+    if !crowd.iter().all(|marcher| can_march(marcher)) {
+        return Err("a marcher would be posed by itself".into());
+    }
     for _ in 0..60 {
         crowd.advance(Ticks::frames(1, 20))?;
         crowd.evaluate();
@@ -23,4 +26,17 @@ pub(crate) fn play(hero: &Model, kernels: Kernels, ledger: &mut Ledger) -> Resul
         }
     }
     Ok(())
+}
+
+/// Posing alone gives the same bits, so the hash would not show that the march had stopped reaching those kernels.
+fn can_march(graph: &Graph) -> bool {
+    let mut plan = Plan::default();
+    plan.record_skins(graph);
+    plan.ops().iter().all(|op| match op {
+        Op::Sample { clip, .. } => clip.exact_tracks() == 0,
+        Op::Pin { .. } | Op::Clear { .. } | Op::Copy { .. } | Op::Blend { .. } | Op::Add { .. } | Op::Skin { .. } => {
+            true
+        }
+        _ => false,
+    })
 }

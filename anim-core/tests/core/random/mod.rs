@@ -90,7 +90,7 @@ impl Random {
 
     /// Hard, soft or none.
     pub(crate) fn mask(&mut self, skeleton: &Skeleton) -> Option<Arc<Mask>> {
-        let options = self.pick(&[&[][..], &[0.0, 1.0], &[0.0, 0.3, 0.75, 1.0], &[0.4]]);
+        let options = self.pick(&[&[][..], &[0.0, 1.0, -0.0, 1.0], &[0.0, 0.3, 0.75, 1.0], &[0.4]]);
         (!options.is_empty()).then(|| {
             let counts = [skeleton.joints().len(), skeleton.curves().len()];
             let [joints, curves] = counts.map(|count| (0..count).map(|_| self.pick(options)).collect::<Vec<_>>());
