@@ -55,7 +55,7 @@ impl Step {
 pub(crate) struct Routine(pub(crate) u16);
 
 impl Routine {
-    /// That of a plan that cannot run in unison, or is not known yet.
+    /// That of a plan with an operation that is no step, or of one that is not known yet.
     pub(crate) const NONE: Self = Self(0);
 
     #[inline(always)]
