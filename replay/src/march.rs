@@ -1,4 +1,4 @@
-//! A crowd of like characters, which other kernels evaluate than those that serve a mixed one.
+//! A crowd of like characters. They run in unison, on kernels that a mixed crowd never reaches.
 
 use anim_graph::*;
 
